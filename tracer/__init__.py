@@ -1,0 +1,1 @@
+"""Record a plain Python script and replay it step by step."""

@@ -1,0 +1,1 @@
+"""Run a script in a child process and write down what happened."""

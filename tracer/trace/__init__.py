@@ -1,0 +1,1 @@
+"""The trace: its types, its records, loading, saving and the schema."""
