@@ -2,9 +2,10 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 Reason = Literal["finished", "exit", "exception", "limit", "interrupted", "crashed"]
+Fold = Literal["auto", "always", "never"]
 Event = Literal["run", "call", "true", "false", "raise", "pause"]
 StatementKind = Literal[
     "assign", "expression", "if", "while", "for", "break", "continue", "pass", "return", "raise",
@@ -82,4 +83,110 @@ class Recording(Struct):
     functions: list[Function]
     types: list[ObjectType]
     actions: list[Action]
-    log: list[Any]
+    log: list[int | float | str | bool | list[Any] | None]
+
+
+class Plot(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A picture of a variable that follows the step."""
+
+    kind: Literal["scatter", "bars", "line"]
+    variable: str
+    y: str | None = None
+    labels: str | None = None
+    centres: str | None = None
+    marks: tuple[str, ...] = ()
+
+
+class Settings(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """How an instructor wants a run to be shown."""
+
+    hide: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    fold: Fold = "auto"
+    plots: tuple[Plot, ...] = ()
+    links: dict[str, str] = {}
+
+
+class Lesson(Struct, omit_defaults=True):
+    """The words that go with a script. `text` is Markdown."""
+
+    name: str
+    title: str
+    text: str = ""
+    chapter: str = ""
+    settings: Settings = field(default_factory=Settings)
+
+
+class Library(Struct):
+    """The NumPy version's run. `match` is null if either side has no result to compare."""
+
+    output: str
+    match: bool | None
+    verdict: str
+    end: End
+    recording: Recording
+
+
+class Change(Struct):
+    """A variable or an element. `old` is null if it is new, and `new` is null if it has gone."""
+
+    target: str
+    old: str | None
+    new: str | None
+
+
+class Step(Struct, omit_defaults=True):
+    """A step, in readable form. `result` is the value returned or yielded, or the exception."""
+
+    file: str
+    line: int
+    event: Event
+    output: str
+    changes: list[Change]
+    function: str = ""
+    thread: str = ""
+    exit: Literal["return", "yield", "await", "unwind", ""] = ""
+    result: str | None = None
+    stderr: str = ""
+    input: str = ""
+
+
+class ReadableTable(Struct):
+    """A row a pass. `notes` has, for each row, its tests, calls, inner loops and output."""
+
+    columns: list[str]
+    rows: list[list[str]]
+    notes: list[list[str]]
+
+
+class ReadableCard(Struct):
+    """A card, in readable form. `inner` has the tables of loops that ran inside it."""
+
+    title: str
+    file: str
+    line: int
+    first_step: int
+    last_step: int
+    caption: str
+    values: list[str]
+    table: ReadableTable | None
+    calls: list[str]
+    inner: list["ReadableCard"]
+
+
+class Document(Struct, omit_defaults=True, kw_only=True):
+    """All that a replay needs."""
+
+    format: Literal["tracer"]
+    version: Literal[1]
+    end: End
+    lesson: Lesson | None = None
+    library: Library | None = None
+    recording: Recording
+
+
+class ReadableDocument(Document, omit_defaults=True, kw_only=True):
+    """A trace. `record` writes the recording; `export` adds the readable steps and cards."""
+
+    steps: list[Step] | None = None
+    cards: list[ReadableCard] | None = None

@@ -1,0 +1,1 @@
+"""Shared by the NumPy versions of the lessons."""

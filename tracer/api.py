@@ -1,0 +1,106 @@
+"""The Python interface."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+
+from tracer.course.documents import document_of, files_read
+from tracer.course.targets import find_target
+from tracer.errors import TracerError
+from tracer.files import check_writable, read_file, write_file
+from tracer.recorder.protocol import DEFAULT_MAX_STEPS, DEFAULT_TIMEOUT
+from tracer.recorder.run import RunOptions
+from tracer.render.formats import Format, format_of, render
+from tracer.replay import folding
+from tracer.replay.cards import Card
+from tracer.replay.replay import Replay
+from tracer.replay.steps import Steps
+from tracer.replay.text import Writer
+from tracer.trace.format import Document, End, Fold, Library, Step
+from tracer.trace.loading import MAX_TRACE_BYTES, decode
+from tracer.trace.saving import encode
+
+AnyPath = str | PathLike[str]
+
+
+class Trace:
+    """A recorded run. Make one with `record` or `load`."""
+
+    def __init__(self, document: Document, name: str, inputs: Iterable[Path] = ()) -> None:
+        self._replay = Replay(document, name)
+        self._inputs = [path.resolve() for path in inputs]
+
+    def __repr__(self) -> str:
+        return f"<Trace of {self._replay.title}: {len(self.steps):,} steps, {self.end.reason}>"
+
+    def _repr_html_(self) -> str:
+        from tracer.render.html import embedded
+
+        return embedded(self._replay)
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        """Every step, made on demand. `steps[0]` is step 1."""
+        return Steps(self._replay.history)
+
+    @property
+    def end(self) -> End:
+        return self._replay.document.end
+
+    @property
+    def output(self) -> str:
+        """All that the script wrote to standard output."""
+        return self._replay.history.printed()
+
+    @property
+    def library(self) -> Library | None:
+        """The NumPy version's `output`, whether the results `match`, and the `verdict` in words."""
+        return self._replay.library
+
+    def variables_at(self, step: int) -> dict[str, str]:
+        """What is visible after a step, counted from 1: locals over globals, each as whole text."""
+        history = self._replay.history
+        if not 0 <= step <= len(history):
+            raise IndexError(f"there is no step {step}: the steps are 1 to {len(history)}")
+        writer = Writer(history, step)
+        return {name: writer.text(value) for name, value in history.visible(step).items()}
+
+    def cards(self, fold: Fold | None = None) -> Sequence[Card]:
+        """The top-level cards, each with a `title`, a `line`, `values` and perhaps a `table`."""
+        if fold not in (None, "auto", "always", "never"):
+            raise ValueError(f"fold is 'auto', 'always' or 'never', not {fold!r}")
+        return folding.top_cards(self._replay.run, fold) if fold else self._replay.cards
+
+    def save(self, path: AnyPath) -> None:
+        """Write the compact recording."""
+        check_writable(Path(path), self._inputs)
+        write_file(Path(path), encode(self._replay.document))
+
+    def export(self, path: AnyPath, format: Format | None = None) -> None:
+        """Write JSON, CSV, Markdown or HTML; by default, whichever the extension names."""
+        check_writable(Path(path), self._inputs)
+        write_file(Path(path), render(self._replay, format or format_of(Path(path))))
+
+
+def record(
+    target: AnyPath,
+    library: AnyPath | None = None,
+    *,
+    args: Iterable[str] = (),
+    stdin: str | bytes | Path = "",
+    max_steps: int = DEFAULT_MAX_STEPS,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Trace:
+    """Run a script or a lesson in a child process. `stdin` is the input itself, or a Path to it."""
+    if max_steps < 1 or not timeout > 0:
+        raise TracerError("max_steps and timeout must be above zero")
+    found = find_target(Path(target), None if library is None else Path(library))
+    typed = stdin.encode() if isinstance(stdin, str) else stdin
+    document = document_of(found, RunOptions(tuple(map(str, args)), typed, max_steps, timeout))
+    inputs = [] if found.is_saved else files_read(found, document)
+    return Trace(document, str(target), inputs + ([typed] if isinstance(typed, Path) else []))
+
+
+def load(path: AnyPath) -> Trace:
+    """Open a saved trace. No code is run."""
+    return Trace(decode(read_file(Path(path), MAX_TRACE_BYTES), str(path)), str(path))

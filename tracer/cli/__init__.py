@@ -1,0 +1,55 @@
+"""The `tracer` command. Each command imports what it needs when it runs."""
+
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+import tracer
+from tracer.cli import courses, practice, traces
+from tracer.cli.output import complain, prepare_streams
+from tracer.errors import TracerError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+@click.group(
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Example: tracer replay update-centroids",
+)
+@click.version_option(tracer.__version__, prog_name="tracer")
+@click.pass_context
+def command(context: click.Context) -> None:
+    """Record a plain Python script and replay it step by step, beside its NumPy version.
+
+    A TARGET is a bundled lesson's name, a lesson's folder, a script, or a saved trace.
+    With no command, in a terminal, tracer opens a lesson picker.
+    """
+    if context.invoked_subcommand is None:
+        traces.pick_and_replay(context)
+
+
+for each in (*traces.COMMANDS, *courses.COMMANDS, *practice.COMMANDS):
+    command.add_command(each)
+
+
+def main() -> NoReturn:
+    """The one place where errors become exit statuses."""
+    prepare_streams()
+    try:
+        status = command.main(prog_name="tracer", standalone_mode=False) or 0
+        sys.stdout.flush()
+    except (TracerError, click.ClickException) as error:
+        complain(error.format_message() if isinstance(error, click.ClickException) else str(error))
+        status = BAD_INPUT
+    except (click.Abort, KeyboardInterrupt):
+        status = INTERRUPTED
+    except OSError as error:
+        status = 0 if isinstance(error, BrokenPipeError) else BAD_INPUT
+        if status:
+            complain(f"{error.filename or 'cannot write'}: {error.strerror}")
+        # The interpreter would fail again as it flushes on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

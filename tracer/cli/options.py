@@ -1,0 +1,164 @@
+"""The options that commands share, and turning them into a replay."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tracer.cli.output import StepCounter
+from tracer.errors import TracerError
+from tracer.recorder.protocol import DEFAULT_MAX_STEPS, DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+    from tracer.course.targets import Target
+    from tracer.recorder.run import RunOptions
+    from tracer.replay.replay import Replay
+    from tracer.trace.format import Plot, Settings
+
+Decorator = Callable[[Any], Any]
+PATH = click.Path(path_type=Path, readable=False)
+
+
+class ScriptCommand(click.Command):
+    """A command that hands whatever follows `--` to the script."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        own = args.index("--") if "--" in args else len(args)
+        ctx.meta["arguments"] = tuple(args[own + 1 :])
+        return super().parse_args(ctx, args[:own])
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- ARGS]"]
+
+
+def complete_target(context: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
+    from click.shell_completion import CompletionItem
+
+    from tracer.course.folders import bundled_course, find_lessons
+
+    names = sorted(each.name for each in find_lessons(bundled_course()) if each.name.startswith(typed))
+    # A shell offers either words or files, so files that match are listed as words beside them.
+    files = [each.name for each in Path().iterdir() if each.name.startswith(typed)] if names else []
+    return list(map(CompletionItem, names + files)) or [CompletionItem(typed, type="file")]
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(function: Any) -> Any:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+limit_options = together(
+    click.option(
+        "--max-steps", type=click.IntRange(1, 10**12), default=DEFAULT_MAX_STEPS, metavar="N",
+        help=f"Stop after N steps (default {DEFAULT_MAX_STEPS:,}).",
+    ),
+    click.option(
+        "--timeout", type=click.FloatRange(0, min_open=True), default=DEFAULT_TIMEOUT,
+        metavar="SECONDS", help=f"Stop after this long (default {DEFAULT_TIMEOUT:g}).",
+    ),
+)  # fmt: skip
+running_options = together(
+    click.option("--library", type=PATH, metavar="FILE", help="The NumPy version of the script."),
+    click.option("--stdin", type=PATH, metavar="FILE", help="Read the script's input from a file."),
+    limit_options,
+)
+target_options = together(click.argument("target", shell_complete=complete_target), running_options)
+view_options = together(
+    click.option("--fold", type=click.Choice(["auto", "always", "never"]), help="When loops fold."),
+    click.option("--hide", multiple=True, metavar="NAMES", help="Variables to leave out: a,b"),
+    click.option("--columns", multiple=True, metavar="NAMES", help="The tables' columns: i,total"),
+    click.option(
+        "--plot", multiple=True, metavar="KIND:NAMES",
+        help="bars:LIST, line:NUMBER or scatter:POINTS[,LABELS[,CENTRES]]",
+    ),
+)  # fmt: skip
+
+
+def run_options(given: dict[str, Any]) -> RunOptions:
+    from tracer.recorder.run import RunOptions
+
+    return RunOptions(
+        arguments=click.get_current_context().meta.get("arguments", ()),
+        stdin=given.get("stdin"),
+        max_steps=given["max_steps"],
+        timeout=given["timeout"],
+        on_progress=StepCounter() if sys.stderr.isatty() else None,
+    )
+
+
+def target_of(given: dict[str, Any], *outputs: Path | None) -> Target:
+    """Find the target, and refuse an output that would replace it before anything is run."""
+    from tracer.course.targets import find_target
+
+    target = find_target(given["target"], given.get("library"))
+    protect(given, target.files, *outputs)
+    return target
+
+
+def protect(given: dict[str, Any], inputs: list[Path], *outputs: Path | None) -> None:
+    from tracer.files import check_writable
+
+    others = [given[name] for name in ("stdin", "template") if given.get(name)]
+    for output in filter(None, outputs):
+        check_writable(output, inputs + others)
+
+
+def replay_of(given: dict[str, Any], *outputs: Path | None, **overrides: Any) -> Replay:
+    from tracer.course.documents import document_of, files_read
+    from tracer.replay.replay import Replay
+    from tracer.trace.format import Settings
+
+    target = target_of(given, *outputs)
+    plots = tuple(map(_plot, given.get("plot", ())))
+    document = document_of(target, run_options(given)._replace(**overrides))
+    protect(given, files_read(target, document), *outputs)
+    declared = document.lesson.settings if document.lesson else Settings()
+    replay = Replay(document, str(target.path), _settings(declared, given, plots))
+    named = [name for plot in plots for name in (plot.variable, plot.labels, plot.centres) if name]
+    for name in (*_names(given, "hide"), *_names(given, "columns"), *named):
+        if name not in replay.history.variable_names():
+            from tracer.course.folders import did_you_mean
+
+            hint = did_you_mean(name, sorted(replay.history.variable_names()))
+            raise TracerError(f"{given['target']} has no variable named {name}{hint}")
+    return replay
+
+
+def _names(given: dict[str, Any], option: str) -> tuple[str, ...]:
+    return tuple(" ".join(given.get(option, ())).replace(",", " ").split())
+
+
+def _settings(declared: Settings, given: dict[str, Any], plots: tuple[Plot, ...]) -> Settings:
+    from msgspec.structs import replace
+
+    return replace(
+        declared,
+        hide=declared.hide + _names(given, "hide"),
+        columns=_names(given, "columns") or declared.columns,
+        fold=given.get("fold") or declared.fold,
+        plots=plots or declared.plots,
+    )
+
+
+def _plot(text: str) -> Plot:
+    from tracer.trace.format import Plot
+
+    kind: Any
+    kind, _, listed = text.partition(":")
+    variable, *others = (name.strip() for name in listed.split(","))
+    if kind not in ("scatter", "bars", "line") or not variable:
+        raise TracerError(f"--plot {text}: write bars:NAME, line:NAME or scatter:NAME")
+    if kind != "scatter":
+        return Plot(kind, variable, marks=tuple(others))
+    labels, centres, *_ = *others, "", ""
+    return Plot(kind, variable, labels=labels or None, centres=centres or None)

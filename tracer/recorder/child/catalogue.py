@@ -1,0 +1,80 @@
+"""Every code object met so far: the script's own, and what is known of the rest."""
+
+from __future__ import annotations
+
+from tracer.recorder.child import callables
+from tracer.recorder.child.callables import LOUD, QUIET
+from tracer.recorder.child.calls import Module
+from tracer.recorder.child.routines import Routine
+from tracer.recorder.child.sources import COMPREHENSION_NAMES, OWN_FOLDER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType, FrameType
+
+    from tracer.recorder.child.conditions import Conditions
+    from tracer.recorder.child.routines import Context, Point
+    from tracer.recorder.child.sources import Project
+
+    Verdict = Routine | Point | int
+    """A routine to follow; the point that made a generator expression; or a verdict on library
+    code, as from `judge_library_code`."""
+
+STARTS_THREAD = -3
+
+
+class Catalogue:
+    def __init__(
+        self,
+        project: Project,
+        context: Context,
+        conditions: Conditions,
+        next_call_number: Callable[[], int],
+    ) -> None:
+        self.verdicts: dict[int, Verdict] = {}
+        """By `id`: hashing a code object walks all its constants, every time."""
+        self.modules: dict[int, Module] = {}
+        self._project, self._context, self._conditions = project, context, conditions
+        self._next_call_number = next_call_number
+        self._kept_alive: list[CodeType] = []
+
+    def judge(self, frame: FrameType) -> Verdict:
+        code = frame.f_code
+        verdict = self._follow(frame)
+        if verdict is None:
+            module = dict.get(frame.f_globals, "__name__")
+            if code.co_filename.startswith(OWN_FOLDER):
+                verdict = QUIET
+            elif module == "threading" and code.co_qualname == "Thread.start":
+                verdict = STARTS_THREAD
+            else:
+                verdict = callables.judge_library_code(code, module if type(module) is str else "")
+            if code.co_name == "<module>":
+                return verdict  # It runs once, and `eval` in a loop makes any number.
+        self._kept_alive.append(code)
+        self.verdicts[id(code)] = verdict
+        return verdict
+
+    def _follow(self, frame: FrameType) -> Verdict | None:
+        code = frame.f_code
+        module = self.modules.get(id(frame.f_globals))
+        if module is None and (code.co_name != "<module>" or frame.f_locals is not frame.f_globals):
+            return None
+        source = self._project.source_of(code.co_filename)
+        if source is None:
+            return None
+        block = source.block_of(code)
+        if block is None:
+            return QUIET if code.co_name in COMPREHENSION_NAMES[1:] else LOUD
+        if module is None:
+            module = Module(self._next_call_number(), frame.f_globals)
+            self.modules[id(frame.f_globals)] = module
+            self._context.script_namespaces.add(id(frame.f_globals))
+        if source.watches_lifetimes:
+            self._conditions.set("mortal")
+        routine = Routine(code, source, block, module, self._context)
+        for expression, point in routine.generator_expressions():
+            self._kept_alive.append(expression)
+            self.verdicts[id(expression)] = point or LOUD
+        return routine

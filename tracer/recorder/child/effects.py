@@ -1,0 +1,88 @@
+"""What a statement can do, read from its syntax: the names it binds and the places it may write."""
+
+from __future__ import annotations
+
+from tracer.recorder.child import syntax
+from tracer.recorder.child.syntax import ast
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tracer.recorder.child.statements import Statement
+
+
+class Effects:
+    """The plan of one statement. With `again`, that of a `for` header after its first test."""
+
+    def __init__(self, statement: Statement, class_name: str, again: bool = False) -> None:
+        self.binds: list[str] = []
+        """Bound whenever the statement succeeds."""
+        self.may_bind: list[str] = list(statement.handler_names)
+        """Bound or unbound on some paths only."""
+        self.mentions: list[str] = []
+        self.inner_names: set[str] = set()
+        """Names whose value changes within the statement: of comprehensions and of `:=`."""
+        self.stores: list[tuple[ast.Subscript | ast.Attribute, frozenset[str]]] = []
+        """Targets of assignment or `del`, each with the names that were bound before it."""
+        self.updates: ast.expr | None = None
+        """The target of an augmented assignment, whose old value may change in place."""
+        self.calls: list[ast.Call] = []
+        self.reads: list[ast.expr] = []
+        """What is subscripted or formatted, which adds a key if it is a defaultdict."""
+        self.repeated: set[ast.AST] = set()
+        """The nodes inside comprehensions."""
+        self.unbounded = statement.kind in ("import", "class")
+
+        self._class_name = class_name
+        node = statement.node
+        parts = statement.parts[:1] if again else statement.parts
+        for part in syntax.walk(*parts):
+            self._visit(part)
+        for decorator in getattr(node, "decorator_list", ()):
+            self.calls.append(ast.Call(func=decorator, args=[], keywords=[]))
+        if isinstance(name := getattr(node, "name", None), str):
+            self._bind(name, self.binds)
+        if isinstance(node, ast.AugAssign):
+            self.updates = node.target
+        if statement.kind == "case":
+            self.may_bind += self.binds  # Captures stay bound when the guard fails.
+
+    def _bind(self, name: str, names: list[str]) -> None:
+        name = syntax.mangle(name, self._class_name)
+        if name not in names:
+            names.append(name)
+
+    def _visit(self, node: ast.AST) -> None:
+        if isinstance(node, ast.Name):
+            self._bind(node.id, self.mentions)
+            if isinstance(node.ctx, ast.Del):
+                self._bind(node.id, self.may_bind)
+            elif isinstance(node.ctx, ast.Store):
+                if node in self.repeated:
+                    self.inner_names.add(node.id)
+                elif node.id not in self.inner_names:
+                    self._bind(node.id, self.binds)
+        elif isinstance(node, (ast.Subscript, ast.Attribute)):
+            if not isinstance(node.ctx, ast.Load):
+                self.stores.append((node, frozenset(self.binds)))
+            elif isinstance(node, ast.Subscript):
+                self.reads.append(node.value)
+        elif isinstance(node, ast.Call):
+            self.calls.append(node)
+        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod):
+            if not isinstance(node.right, (ast.Constant, ast.BinOp, ast.Tuple)):
+                self.reads.append(node.right)
+        elif isinstance(node, ast.NamedExpr):
+            self.inner_names.add(node.target.id)
+            self._bind(node.target.id, self.may_bind)
+        elif isinstance(node, syntax.COMPREHENSIONS):
+            self.repeated.update(syntax.walk(node))
+        elif isinstance(node, ast.alias) and node.name != "*":
+            self._bind(node.asname or node.name.partition(".")[0], self.binds)
+        elif isinstance(node, (ast.MatchAs, ast.MatchStar)) and node.name:
+            self._bind(node.name, self.binds)
+        elif isinstance(node, ast.MatchMapping) and node.rest:
+            self._bind(node.rest, self.binds)
+
+    @property
+    def may_write(self) -> bool:
+        return bool(self.stores or self.updates or self.calls or self.reads or self.unbounded)

@@ -1,0 +1,236 @@
+"""Entries of the object table: an object's number, and a shadow of its contents as last recorded.
+
+`sync` compares the whole object with its shadow, and is right on its own. The other methods are
+shortcuts for a write whose place is known; each also allows that the write has not happened.
+"""
+
+from __future__ import annotations
+
+from _weakref import getweakrefcount
+from _operator import is_
+
+from tracer.recorder.child import classes
+from tracer.recorder.child.conditions import NoShortcut
+from tracer.recorder.child.sources import valid_text
+from tracer.trace.records import REMOVE_FIELD, RESET, SET_FIELD
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from tracer.recorder.child.journal import Encoded
+    from tracer.recorder.child.layouts import Layout
+    from tracer.recorder.child.table import Table
+
+UNKNOWN: Any = object()
+"""A key that could not be worked out, or a field that is not there."""
+_NO_FIELDS: dict[str, Any] = {}
+
+
+def identical(these: Any, those: Any) -> bool:
+    return len(these) == len(those) and all(map(is_, these, those))
+
+
+class Entry:
+    """An instance, which has fields only. Subclasses add the items of each built-in container."""
+
+    __slots__ = ("fields", "layout", "number", "reference", "shadow", "table", "target", "visit")
+    shadow: Any
+
+    def __init__(self, table: Table, layout: Layout, number: int, target: Any) -> None:
+        self.table, self.layout, self.number, self.target = table, layout, number, target
+        self.reference = [number]
+        self.fields = _NO_FIELDS
+        self.visit = 0
+
+    def snapshot(self, target: Any) -> tuple[int, list[Encoded], list[Encoded]]:
+        """Take a new shadow, and return the operands of a `new` or `reset` record."""
+        items = self.snapshot_items(target)
+        fields: list[Encoded] = []
+        if self.layout.has_fields:
+            self.fields = {}
+            for name, value in self.read_fields(target).items():
+                fields += valid_text(name), self._keep_field(name, value)
+        return self.type_index(target), items, fields
+
+    def reset(self, target: Any) -> None:
+        self.table.write((RESET, self.number, *self.snapshot(target)))
+
+    def sync(self, target: Any) -> None:
+        if type(target) is not self.layout.kind:  # `__class__` was assigned.
+            self.layout = self.table.layouts.of(type(target))
+            self.reset(target)
+            return
+        self.sync_items(target)
+        if self.layout.has_fields:
+            self._sync_fields(target)
+
+    def notice_weak_references(self, target: Any) -> None:
+        if getweakrefcount(target):
+            self.table.conditions.set("mortal")
+
+    def type_index(self, target: Any) -> int:
+        return self.layout.type_index
+
+    def snapshot_items(self, target: Any) -> list[Encoded]:
+        self.shadow = ()
+        return []
+
+    def sync_items(self, target: Any) -> None:
+        pass
+
+    def held(self) -> Iterable[Any]:
+        """The items in the shadow."""
+        return self.shadow  # type: ignore[no-any-return]
+
+    def release(self) -> None:
+        """Let go of the object and of all that the shadow holds."""
+        self.target = None
+        self.fields = {name: self.table.stand_in(value) for name, value in self.fields.items()}
+
+    def read_fields(self, target: Any) -> dict[str, Any]:
+        return self.layout.read_fields(target, self.table)
+
+    def _keep_field(self, name: str, value: Any) -> Encoded:
+        table = self.table
+        encoded = table.encode_item(value, self.fields.get(name))
+        self.fields[name] = value if table.holding else table.stand_in(value)
+        if type(encoded) is list and type(encoded[0]) is str:
+            table.conditions.notice_attribute(name, value)
+        return encoded
+
+    def _sync_fields(self, target: Any) -> None:
+        fields, old = self.read_fields(target), self.fields
+        if identical(fields.values(), old.values()) and identical(fields, old):
+            return
+        names = [name for name in old if name in fields]
+        if names != list(fields)[: len(names)]:
+            self.reset(target)
+            return
+        for name in [name for name in old if name not in fields]:
+            del old[name]
+            self.table.write((REMOVE_FIELD, self.number, valid_text(name)))
+        for name, value in fields.items():
+            if name not in old or not self.table.same(old[name], value):
+                encoded = self._keep_field(name, value)
+                self.table.write((SET_FIELD, self.number, valid_text(name), encoded))
+            elif self.table.holding:
+                old[name] = value
+
+    def item(self, key: Any) -> Any:
+        """What `target[key]` was before this statement."""
+        raise NoShortcut
+
+    def attribute(self, name: str) -> Any:
+        """What `target.name` was before this statement."""
+        layout = self.layout
+        if name in layout.computed or layout.intercepts:
+            raise NoShortcut
+        if name in self.fields:
+            return self.fields[name]
+        if name in layout.labels:
+            return self.shadow[layout.labels.index(name)]
+        for base in classes.mro_of(layout.kind):
+            if name in classes.namespace_of(base):
+                return self.table.direct[id(base)].fields[name]
+        raise NoShortcut
+
+    def stored_attribute(self, name: str) -> Any:
+        """Record `target.name = ...`, and return the value."""
+        layout = self.layout
+        if name in layout.computed or not layout.has_fields:
+            raise NoShortcut
+        value = layout.read_field(self.target, name)
+        if value is UNKNOWN or layout.intercepts or (layout.slots and name not in self.fields):
+            self.touched()
+        else:
+            self.table.write((SET_FIELD, self.number, name, self._keep_field(name, value)))
+        return value
+
+    def stored(self, key: Any) -> Any:
+        """Record `target[key] = ...`, and return the value if it is known."""
+        self.touched()
+        return UNKNOWN
+
+    def stored_if_changed(self, key: Any) -> bool:
+        """Record `target[key] = ...` only if a new value is there."""
+        return False
+
+    def deleted(self, key: Any) -> None:
+        self.touched()
+
+    def called(self, method: str, key: Any) -> None:
+        """Record a call of a method, or of a function such as `heappush`, on the target."""
+        layout = self.layout
+        if layout.intercepts or method in layout.computed:
+            raise NoShortcut
+        if type(classes.lookup(layout.kind, method)) is not classes.FunctionType:
+            self.touched()
+
+    def grown(self) -> None:
+        """Record `target.setdefault(...)`."""
+        self.called("setdefault", UNKNOWN)
+
+    def updated(self) -> None:
+        """Record `target += ...` and its kin."""
+        self.touched()
+
+    def touched(self) -> None:
+        """Record any change to the target itself."""
+        self.sync(self.target)
+
+
+class ClassEntry(Entry):
+    """One of the script's classes. Its fields are its data attributes."""
+
+    __slots__ = ()
+
+    def read_fields(self, target: Any) -> dict[str, Any]:
+        return self.table.layouts.survey(target)
+
+    def type_index(self, target: Any) -> int:
+        return self.table.layouts.type_index(classes.name_of(target), "class")
+
+    def notice_weak_references(self, target: Any) -> None:
+        pass  # Every class has one, from its base.
+
+    def attribute(self, name: str) -> Any:
+        return self.fields[name]
+
+    def stored_attribute(self, name: str) -> Any:
+        self.touched()
+        return self.fields[name]
+
+    def called(self, method: str, key: Any) -> None:
+        function = classes.lookup(self.target, method)
+        if classes.full_name(type(function)) in ("builtins.staticmethod", "builtins.classmethod"):
+            function = function.__func__
+        if type(function) is not classes.FunctionType:
+            raise NoShortcut  # As in `Stack.append(self, item)`.
+
+
+class TextEntry(Entry):
+    """A long string. It is always held, since nobody can tell."""
+
+    __slots__ = ("edits",)
+    edits: int
+    """How many `text` records a reader must follow to rebuild it."""
+
+    def snapshot_items(self, target: Any) -> list[Encoded]:
+        self.shadow, self.edits = target, 0
+        return [target]
+
+    def held(self) -> Iterable[Any]:
+        return ()
+
+    def release(self) -> None:
+        pass
+
+    def item(self, key: Any) -> Any:
+        if type(key) is not int:
+            raise NoShortcut
+        return self.shadow[key]
+
+    def touched(self) -> None:
+        pass

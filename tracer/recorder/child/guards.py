@@ -1,0 +1,168 @@
+"""What shortcuts call at run time. Each looks at the real objects, and raises if it is unsure.
+
+Paths such as `grid[i]` are followed through the shadows, which hold the state before the
+statement's own writes and run none of the script's code.
+"""
+
+from __future__ import annotations
+
+from tracer.recorder.child import callables, classes
+from tracer.recorder.child.arrays import ArrayEntry
+from tracer.recorder.child.classes import FunctionType, ModuleType
+from tracer.recorder.child.conditions import NoShortcut
+from tracer.recorder.child.entries import UNKNOWN
+from tracer.recorder.child.keyed import KeyedEntry
+from tracer.recorder.child.leaves import StandIn, is_plain, is_scalar
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from tracer.recorder.child.calls import Call
+    from tracer.recorder.child.table import Table
+
+_FEW_DEFAULTDICTS = 4
+
+
+class Guards:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._conditions = table.conditions
+
+    def names(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in vars(Guards) if name[0] != "_"}
+
+    def plain(self, value: Any) -> Any:
+        if is_plain(value):
+            return value
+        raise NoShortcut
+
+    def item(self, container: Any, key: Any) -> Any:
+        if type(key) is int and (type(container) is str or type(container) is tuple):
+            return container[key]
+        return self._table.direct[id(container)].item(key)
+
+    def attribute(self, owner: Any, name: str) -> Any:
+        if type(owner) is ModuleType:
+            return vars(owner)[name]
+        return self._table.direct[id(owner)].attribute(name)
+
+    def size(self, container: Any) -> int:
+        if type(container) is str or type(container) is tuple:
+            return len(container)
+        entry = self._table.direct[id(container)]
+        if entry.layout.overrides_items or isinstance(entry, (KeyedEntry, ArrayEntry)):
+            raise NoShortcut
+        return len(entry.shadow)
+
+    def as_tuple(self, container: Any) -> Any:
+        self.size(container)
+        entry = self._table.direct.get(id(container))
+        return tuple(entry.shadow if entry else container)
+
+    def pin(self, call: Call, places: tuple[Any, ...], finished: bool) -> None:
+        """The calls that a statement makes may move what its paths lead to."""
+        pinned, call.pinned = call.pinned, None if finished else places
+        for old, new in zip(pinned or (), places, strict=False):
+            if old is not new and not (is_plain(old) and is_plain(new) and old == new):
+                raise NoShortcut
+
+    def stored_somewhere(self, container: Any, guess: Any) -> Any:
+        """A statement's only write, at a key that a call returned."""
+        entry = self._table.direct[id(container)]
+        return UNKNOWN if entry.stored_if_changed(guess) else entry.stored(UNKNOWN)
+
+    def stored_within(self, container: Any, keys: Any) -> Any:
+        """`container[outer][inner] = ...`, where `container[outer]` is made anew each time."""
+        entry = self._table.direct[id(container)]
+        if not isinstance(entry, ArrayEntry):
+            raise NoShortcut
+        both_integers = type(keys) is tuple and all(type(key) is int for key in keys)
+        return entry.stored(keys if both_integers else UNKNOWN)
+
+    def updated(self, value: Any, alone: bool) -> None:
+        """The value that an augmented assignment may have changed in place."""
+        if entry := self._table.direct.get(id(value)):
+            if alone:
+                entry.updated()
+            else:
+                entry.touched()
+        elif not is_scalar(value):
+            kind = value.kind if type(value) is StandIn else type(value)
+            if value is UNKNOWN or self._table.layouts.of(kind).changes_in_place:
+                raise NoShortcut
+
+    def touched(self, value: Any) -> None:
+        if entry := self._table.direct.get(id(value)):
+            entry.touched()
+
+    def touched_or_fail(self, value: Any) -> None:
+        self._table.direct[id(value)].touched()
+
+    def grown(self, container: Any) -> None:
+        self._table.direct[id(container)].grown()
+
+    def method(self, receiver: Any, name: str, key: Any) -> None:
+        entry = self._table.direct.get(id(receiver))
+        if name in self._conditions.suspect_names:
+            raise NoShortcut
+        if entry:
+            if name not in entry.fields:
+                entry.called(name, key)
+        elif type(receiver) is ModuleType:
+            self.called(vars(receiver)[name], key)
+        else:
+            kind = receiver.kind if type(receiver) is StandIn else type(receiver)
+            if not callables.has_harmless_method(kind, name):
+                raise NoShortcut
+
+    def called(self, callee: Any, first: Any) -> None:
+        """A callee that is known only at run time, and its first argument."""
+        if type(callee) is FunctionType and id(callee.__globals__) in self._table.script_namespaces:
+            return
+        if callables.writes_first_argument(callee):
+            self._table.direct[id(first)].called(callee.__name__, UNKNOWN)
+            return
+        if type(callee) is StandIn and callee.bound_to:
+            receiver, name = callee.bound_to
+            self._table.direct[receiver].called(name, UNKNOWN if first is not None else None)
+        elif not self._is_harmless(callee):
+            if callables.library_name(callee) in callables.CALLBACK_POSITIONS:
+                self._conditions.set("blind")
+            raise NoShortcut
+        if self._conditions.has_defaultdict:
+            self.read_any()
+
+    def callback(self, callee: Any, lazy: bool) -> None:
+        """An argument that the callee will call; if lazily, then in some later statement."""
+        could_be_called = type(callee) is StandIn or callable(callee)
+        if callee is UNKNOWN or (could_be_called and not self._is_harmless(callee)):
+            if lazy:
+                self._conditions.set("blind")
+            raise NoShortcut
+
+    def _is_harmless(self, callee: Any) -> bool:
+        if type(callee) is StandIn:
+            return callee.harmless
+        return callables.is_harmless_anywhere(callee)
+
+    def read(self, container: Any) -> None:
+        entry = self._table.direct.get(id(container))
+        if entry and entry.layout.base == "defaultdict":
+            self._check_size(entry)
+
+    def read_all_if_few(self) -> bool:
+        few = len(self._table.defaultdicts) <= _FEW_DEFAULTDICTS or not self._table.direct
+        if few:
+            self.read_any()
+        return few
+
+    def read_any(self) -> None:
+        if not self._table.direct:
+            raise NoShortcut
+        for entry in list(self._table.defaultdicts.values()):
+            self._check_size(entry)
+
+    def _check_size(self, entry: Any) -> None:
+        if dict.__len__(entry.target) != len(entry.shadow):
+            entry.grown()

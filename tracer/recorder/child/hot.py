@@ -1,0 +1,158 @@
+"""Trace functions compiled for statements and calls that run often.
+
+Each does the work of `Recorder.on_event` or `Recorder.on_call` for one case, with no decisions
+left to make, and hands any other case back. A statement's hook returns the next statement's, so
+that a step costs one Python call.
+"""
+
+from __future__ import annotations
+
+from tracer.recorder.child.entries import UNKNOWN
+from tracer.recorder.child.values import INLINE_TESTS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from tracer.recorder.child.calls import Call
+    from tracer.recorder.child.routines import Point, Routine
+
+_WRITES = """
+def record_writes(call, finished):
+    V = call.values
+{writes}
+"""
+
+_STEP = """
+def hook(frame, event, arg):
+    if event == {event!r}:
+        edge = edges.get(frame.f_lasti)
+        if edge is None and starts.get(frame.f_lasti, same) is same:
+            return None
+    else:
+        edge = exits.get(frame.f_lasti) if event == "return" else None
+    if edge is None or frame is not recorder.frame:
+        return on_event(frame, event, arg)
+    call = recorder.call
+    V = call.values
+    action, binds, following = edge
+    try:
+{writes}
+{rereads}
+        if binds:
+            S = call.variables
+{binds}
+            record = (action, {values})
+        else:
+            record = (action,)
+    except SHORTCUT_ERRORS:
+        pass
+    else:
+        for _ in fuel:
+            write(record)
+            if following is None:
+                return leave(call, RETURN, arg)
+            call.point = following
+            return following.hook
+    recorder.dirty = True
+    return on_event(frame, event, arg)
+"""
+
+_BEGIN = """
+def begin(frame, caller):
+    call = Call()
+    call.variables = S = open_variables(frame)
+    call.values = V = {{}}
+    try:
+{binds}
+    except SHORTCUT_ERRORS:
+        return None
+    for _ in fuel:
+        write((action, {values}))
+        call.number = next(call_numbers)
+        call.places = places
+        call.caller = caller
+        call.point = first
+        call.pinned = call.carried = call.returned = None
+        call.frame = frame
+        recorder.call = call
+        if recorder.calm:
+            recorder.frame = frame
+        return first.hook
+"""
+
+
+def _indent(lines: list[str], depth: int) -> str:
+    return "\n".join("    " * depth + line for line in lines or ["pass"])
+
+
+def _define(template: str, name: str, namespace: dict[str, Any], **parts: str) -> Any:
+    exec(compile(template.format(**parts), __file__, "exec", dont_inherit=True), namespace)
+    return namespace.pop(name)
+
+
+def _bind_lines(names: tuple[str, ...], routine: Routine, call: Call) -> tuple[list[str], str]:
+    """Lines that read and encode variables, quickest for the types that they have now."""
+    lines = []
+    for index, name in enumerate(names):
+        key, in_cell = routine.places[name] if routine.places else (name, False)
+        value = f"value{index}"
+        lines.append(f"{value} = S[{key!r}]" if not in_cell else f"{value} = read(call, {name!r})")
+        if routine.kind == "module":
+            general = f"{value} = bind_global(module, {name!r}, {value})"
+        else:
+            general = f"{value} = bind(V, {name!r}, {value})"
+        test = INLINE_TESTS.get(id(type(call.values.get(name, UNKNOWN))))
+        if test:
+            lines += [f"if {test.format(value)}: V[{name!r}] = {value}", f"else: {general}"]
+        else:
+            lines.append(general)
+    return lines, "".join(f"value{index}, " for index in range(len(names)))
+
+
+def _namespace(point: Point, shared: dict[str, Any]) -> dict[str, Any]:
+    assert point.shortcut
+    module = point.routine.module
+    return {**shared, **point.shortcut.constants, "module": module, "G": module.values}
+
+
+def compile_writes(point: Point, shared: dict[str, Any]) -> Any:
+    assert point.shortcut
+    writes = _indent(point.shortcut.lines, 1)
+    return _define(_WRITES, "record_writes", _namespace(point, shared), writes=writes)
+
+
+def compile_step(point: Point, call: Call, shared: dict[str, Any]) -> Any:
+    assert point.shortcut
+    routine = point.routine
+    binds, values = _bind_lines(point.binds, routine, call)
+    binds += [f"record_binding(module, {name!r}, module.read({name!r}))" for name in point.global_binds]
+    scope = "module" if routine.kind == "module" else "call"
+    rereads = [f"refresh({scope}, {point.rereads!r})"] if point.rereads else []
+    rereads += [f"refresh(module, {point.global_rereads!r})"] if point.global_rereads else []
+    namespace = _namespace(point, shared)
+    namespace.update(edges=point.edges, exits=point.exits, starts=routine.starts, finished=True)
+    namespace["same"] = None if point.repeats else point
+    return _define(
+        _STEP,
+        "hook",
+        namespace,
+        event=routine.event,
+        writes=_indent(point.shortcut.lines, 2),
+        rereads=_indent(rereads, 2),
+        binds=_indent(binds, 3),
+        values=values,
+    )
+
+
+def compile_begin(routine: Routine, call: Call, shared: dict[str, Any]) -> Any:
+    binds, values = _bind_lines(routine.bound_at_start, routine, call)
+    if routine.places and any(routine.places[name][1] for name in routine.bound_at_start):
+        binds.insert(0, "call.places = places")
+    namespace = {
+        **shared,
+        "action": routine.action(None, "call", routine.bound_at_start),
+        "places": routine.places,
+        "first": routine.first_point(),
+    }
+    return _define(_BEGIN, "begin", namespace, binds=_indent(binds, 2), values=values)

@@ -1,0 +1,76 @@
+"""The recording as it grows, and the spool file that it is flushed to."""
+
+from __future__ import annotations
+
+import os
+from _json import encode_basestring_ascii, make_encoder
+from _thread import RLock
+
+from tracer.recorder import protocol
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+    Encoded = Any
+    """A value as docs/trace-format.md writes it."""
+
+
+class TooMuchData(Exception):
+    """An object is too large to fit in a recording."""
+
+
+def _refuse(value: object) -> NoReturn:
+    raise TypeError(f"{type(value).__name__} reached the log without being encoded")
+
+
+# The C half of `json`: the package itself would import `re`, which costs more than a lesson's run.
+_encode_pieces = make_encoder(
+    None, _refuse, encode_basestring_ascii, None, ":", ",", False, False, False
+)
+
+
+def _json(value: object) -> str:
+    return "".join(_encode_pieces(value, 0))
+
+
+class Journal:
+    """Records go into `log` by one `extend` each, so that a flush never splits one."""
+
+    def __init__(self, spool_path: str) -> None:
+        self.log: list[Encoded] = []
+        self.bytes_written = 0
+        self._rows: list[str] = []
+        self._indexes: dict[str, dict[str, int]] = {table: {} for table in protocol.TABLE_TAGS}
+        self._path = spool_path
+        self._lock = RLock()
+
+    def index(self, table: str, row: dict[str, object]) -> int:
+        """Return a row's place in one of the recording's tables, adding it if it is new."""
+        text = _json(row)
+        indexes = self._indexes[table]
+        if text not in indexes:
+            indexes[text] = len(indexes)
+            self._rows.append(f"{protocol.TABLE_TAGS[table]}{text}\n")
+        return indexes[text]
+
+    def flush(self, tag: str = "", note: object = None) -> None:
+        """Write out all that is new, then a note to the parent."""
+        with self._lock:
+            # The log is cut first, so that every row that it refers to is written with it.
+            records, rows = self.log[:], self._rows[:]
+            lines = rows[:]
+            if records:
+                lines.append(f"{protocol.LOG_TAG}{_json(records)[1:-1]}\n")
+            if tag:
+                lines.append(f"{tag}{_json(note)}\n")
+            data = "".join(lines).encode("ascii")
+            self.bytes_written += len(data)
+            del self.log[: len(records)], self._rows[: len(rows)]
+            # No descriptor stays open: the script may count them, or close them all.
+            spool = os.open(self._path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
+            try:
+                while data:
+                    data = data[os.write(spool, data) :]
+            finally:
+                os.close(spool)

@@ -1,0 +1,283 @@
+"""Entries for dicts and sets. Each key has a slot, so that readers never compare keys."""
+
+from __future__ import annotations
+
+from _collections import OrderedDict, defaultdict  # type: ignore[import-not-found]
+from _operator import is_not
+from gc import get_referents
+from itertools import compress
+
+from tracer.recorder.child import callables, classes
+from tracer.recorder.child.conditions import NoShortcut
+from tracer.recorder.child.entries import UNKNOWN, Entry, identical
+from tracer.trace.records import APPEND, PUT, REMOVE, SET
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from tracer.recorder.child.journal import Encoded
+
+_factory_of = vars(defaultdict)["default_factory"].__get__
+
+
+class KeyedEntry(Entry):
+    """`shadow` maps slots to keys."""
+
+    __slots__ = ("next_slot", "slots")
+    next_slot: int
+    slots: dict[Any, int] | None
+    """From keys back to slots, unless hashing or comparing a key could run the script's code."""
+
+    def _forget_keys(self) -> None:
+        self.shadow, self.next_slot = {}, 0
+        self.slots = {} if self.table.holding and not self.layout.overrides_items else None
+
+    def _add_key(self, key: Any) -> int:
+        slot = self.next_slot
+        self.next_slot = slot + 1
+        self.shadow[slot] = key if self.table.holding else self.table.stand_in(key)
+        if self.slots is not None:
+            if type(key) is int or type(key) is str or self.table.layouts.hashes_plainly(key):
+                self.slots[key] = slot
+            else:
+                self.slots = None
+        return slot
+
+    def _remove(self, slot: int) -> None:
+        key = self.shadow.pop(slot)
+        if self.slots is not None:
+            del self.slots[key]
+        self.table.write((REMOVE, self.number, slot))
+
+    def _can_look_up(self, key: Any) -> bool:
+        return self.slots is not None and (
+            type(key) is int
+            or type(key) is str
+            or (key is not UNKNOWN and self.table.layouts.hashes_plainly(key))
+        )
+
+    def _removed(self, key: Any) -> bool:
+        """Record the loss of one key, if it is this one."""
+        if self._can_look_up(key) and key in self.slots and key not in self.target:  # type: ignore[operator]
+            self._remove(self.slots[key])  # type: ignore[index]
+            return True
+        return False
+
+    def held(self) -> Iterable[Any]:
+        return self.shadow.values()  # type: ignore[no-any-return]
+
+    def release(self) -> None:
+        super().release()
+        self.slots = None
+        self.shadow = {slot: self.table.stand_in(key) for slot, key in self.shadow.items()}
+
+
+class SetEntry(KeyedEntry):
+    __slots__ = ()
+
+    def snapshot_items(self, target: Any) -> list[Encoded]:
+        self._forget_keys()
+        members = self.layout.read_items(target)
+        for member in members:
+            self._add_key(member)
+        return self.table.encode_items(members)
+
+    def sync_items(self, target: Any) -> None:
+        members = self.layout.read_items(target)
+        present, known = set(map(id, members)), set(map(id, self.shadow.values()))
+        if present == known:
+            return
+        # Equal members may be distinct objects, so those that differ are matched by value.
+        encode = self.table.encode_item
+        gone = {
+            repr(encode(member)): slot
+            for slot, member in self.shadow.items()
+            if id(member) not in present
+        }
+        added = []
+        for member in members:
+            if id(member) not in known:
+                slot = gone.pop(repr(encode(member)), None)
+                if slot is None:
+                    added.append(member)
+                elif self.slots is not None:
+                    del self.slots[self.shadow[slot]]
+                    self.shadow[slot], self.slots[member] = member, slot
+        for slot in gone.values():
+            self._remove(slot)
+        for member in added:
+            self._add(member)
+
+    def _add(self, member: Any) -> None:
+        self.table.write((APPEND, self.number, self.table.encode_item(member)))
+        self._add_key(member)
+
+    def called(self, method: str, key: Any) -> None:
+        if self.layout.overrides_items or method not in ("add", "remove", "discard", "pop"):
+            self.touched()
+            return
+        growth = len(self.target) - len(self.shadow)
+        if growth == 1 and self._can_look_up(key) and key not in self.slots and key in self.target:  # type: ignore[operator]
+            self._add(key)
+        elif growth and not (growth == -1 and self._removed(key)):
+            self.touched()
+
+
+class MappingEntry(KeyedEntry):
+    __slots__ = ("recorded_type", "values")
+    values: dict[int, Any]
+    recorded_type: int
+
+    def _read(self, target: Any) -> tuple[list[Any], list[Any]]:
+        keys, values = list(dict.keys(target)), list(dict.values(target))
+        while len(keys) != len(values):  # Another thread wrote between the two reads.
+            keys, values = list(dict.keys(target)), list(dict.values(target))
+        if self.layout.base != "OrderedDict" or len(keys) < 2:
+            return keys, values
+        # Iterating over an OrderedDict hashes its keys. The collector lists them in order
+        # without that, just before the contents of the dict beneath.
+        if all(map(self.table.layouts.hashes_plainly, keys)):
+            ordered = list(OrderedDict.keys(target))
+        else:
+            ordered = get_referents(target)[-3 * len(keys) : -2 * len(keys)]
+        by_identity = dict(zip(map(id, keys), values, strict=True))
+        if set(map(id, ordered)) != by_identity.keys():
+            return keys, values
+        return ordered, [by_identity[id(key)] for key in ordered]
+
+    def snapshot_items(self, target: Any) -> list[Encoded]:
+        self._forget_keys()
+        keys, values = self._read(target)
+        for key in keys:
+            self._add_key(key)
+        self.values = dict(enumerate(values if self.table.holding else self.table.stand_ins(values)))
+        self.recorded_type = self.type_index(target)
+        self.table.notice_namespace(target, target)
+        pairs = keys + values
+        pairs[::2], pairs[1::2] = keys, values
+        return self.table.encode_items(pairs)
+
+    def type_index(self, target: Any) -> int:
+        if self.layout.base != "defaultdict":
+            return self.layout.type_index
+        factory = _factory_of(target)
+        self.table.defaultdicts[self.number] = self
+        self.table.conditions.set("has_defaultdict")
+        if factory is not None and not callables.is_harmless(factory, 0):
+            self.table.conditions.set("blind")
+        name = classes.name_of(self.layout.kind)
+        return self.table.layouts.type_index(name, "defaultdict", self.table.leaf_text(factory))
+
+    def sync_items(self, target: Any) -> None:
+        keys, values = self._read(target)
+        table, slots = self.table, list(self.shadow)
+        matched = table.count_same(list(self.shadow.values()), keys)
+        kept, gone = slots[:matched], []
+        for slot in slots[matched:]:
+            if len(kept) < len(keys) and table.same(self.shadow[slot], keys[len(kept)]):
+                kept.append(slot)
+            else:
+                gone.append(slot)
+        if len(gone) > 8 + len(kept) or self.type_index(target) != self.recorded_type:
+            self.reset(target)
+            return
+        for slot in gone:
+            self._remove(slot)
+        if table.holding and not identical(self.shadow.values(), keys[: len(kept)]):
+            self.shadow = dict(zip(kept, keys, strict=False))  # They read alike, but are others.
+            plain = self.slots is not None and all(map(table.layouts.hashes_plainly, keys))
+            self.slots = dict(zip(keys, kept, strict=False)) if plain else None
+        if not identical(self.values.values(), values[: len(kept)]):
+            moved = map(is_not, self.values.values(), values)
+            for slot, value in list(compress(zip(kept, values, strict=False), moved)):
+                if not table.same(self.values[slot], value):
+                    table.write((SET, self.number, slot, table.encode_item(value)))
+                self.values[slot] = value if table.holding else table.stand_in(value)
+        for index in range(len(kept), len(keys)):
+            self._put(keys[index], values[index])
+
+    def _put(self, key: Any, value: Any) -> None:
+        table = self.table
+        table.write((PUT, self.number, table.encode_item(key), table.encode_item(value)))
+        self.values[self._add_key(key)] = value if table.holding else table.stand_in(value)
+
+    def _remove(self, slot: int) -> None:
+        super()._remove(slot)
+        del self.values[slot]
+
+    def held(self) -> Iterable[Any]:
+        return [*self.shadow.values(), *self.values.values()]
+
+    def release(self) -> None:
+        super().release()
+        self.values = {slot: self.table.stand_in(value) for slot, value in self.values.items()}
+
+    def item(self, key: Any) -> Any:
+        if not self._can_look_up(key):
+            raise NoShortcut
+        return self.values[self.slots[key]]  # type: ignore[index]
+
+    def grown(self) -> None:
+        """Record new keys, given that nothing else has changed. They are the last ones."""
+        growth = dict.__len__(self.target) - len(self.shadow)
+        if growth < 0 or (growth and self.layout.overrides_items):
+            raise NoShortcut
+        latest = reversed(dict.items(self.target))
+        for key, value in [next(latest) for _ in range(growth)][::-1]:
+            self._put(key, value)
+
+    def stored(self, key: Any) -> Any:
+        if self._can_look_up(key):
+            value = dict.get(self.target, key, UNKNOWN)
+            slot = self.slots.get(key)  # type: ignore[union-attr]
+            if slot is not None:
+                table = self.table
+                table.write((SET, self.number, slot, table.encode_item(value, self.values[slot])))
+                self.values[slot] = value
+            elif len(self.target) == len(self.shadow) + 1:
+                self._put(*next(reversed(dict.items(self.target))))
+            else:
+                self.grown()
+            return value
+        if not self.layout.overrides_items and len(self.target) > len(self.shadow):
+            self.grown()
+            return None
+        return super().stored(key)
+
+    def stored_if_changed(self, key: Any) -> bool:
+        if not self._can_look_up(key) or key not in self.slots:  # type: ignore[operator]
+            return False
+        changed = not self.table.same(self.item(key), dict.get(self.target, key))
+        if changed:
+            self.stored(key)
+        return changed
+
+    def deleted(self, key: Any) -> None:
+        if self.layout.overrides_items or (
+            len(self.target) != len(self.shadow) and not self._removed(key)
+        ):
+            self.touched()
+
+    def called(self, method: str, key: Any) -> None:
+        if self.slots is None:
+            self.touched()
+        elif method == "pop":
+            self.deleted(key)
+        elif method == "popitem" and self.shadow:
+            ends = (self.shadow[next(walk(self.shadow))] for walk in (reversed, iter))
+            if not any(map(self._removed, ends)):
+                self.deleted(UNKNOWN)
+        elif method == "move_to_end" and self._can_look_up(key) and key in self.slots:
+            self._moved(self.slots[key])
+        else:
+            self.touched()
+
+    def _moved(self, slot: int) -> None:
+        key, value = self.shadow[slot], self.values[slot]
+        if next(reversed(self.target)) is not key:
+            self.touched()
+        elif next(reversed(self.shadow)) != slot:
+            self._remove(slot)
+            self._put(key, value)

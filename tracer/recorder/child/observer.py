@@ -1,0 +1,130 @@
+"""Finding out what a statement changed: by its shortcut, or by comparing everything."""
+
+from __future__ import annotations
+
+from _weakref import ref
+
+from tracer.recorder.child import hot
+from tracer.recorder.child.calls import Variables
+from tracer.recorder.child.conditions import SHORTCUT_ERRORS, NoShortcut
+from tracer.recorder.child.entries import UNKNOWN
+from tracer.recorder.child.guards import Guards
+from tracer.recorder.child.shortcuts import Shortcut
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+    from tracer.recorder.child.calls import Call, Module, Scope
+    from tracer.recorder.child.paths import Assumption
+    from tracer.recorder.child.routines import Point
+    from tracer.recorder.child.table import Table
+
+_SWEEP_ALLOWANCE = 3000
+
+
+class Observer:
+    def __init__(
+        self, table: Table, modules: dict[int, Module], running: Callable[[], Iterator[Call]]
+    ) -> None:
+        self.table, self.conditions = table, table.conditions
+        self.variables = Variables(table)
+        self.shared: dict[str, Any] = {
+            **Guards(table).names(),
+            "direct": table.direct,
+            "NoShortcut": NoShortcut,
+            "SHORTCUT_ERRORS": SHORTCUT_ERRORS,
+            "UNKNOWN": UNKNOWN,
+            "bind": self.variables.bind,
+            "bind_global": self.variables.bind_global,
+            "record_binding": self.variables.record,
+            "refresh": self.variables.refresh,
+            "write": table.write,
+        }
+        """The names that compiled code may use."""
+        self._modules, self._running = modules, running
+        self._generators: list[ref[Call]] = []
+        self._points_with_shortcuts: list[Point] = []
+        self._assumptions: list[Assumption] = []
+
+    def forget_shortcuts(self) -> None:
+        conditions = self.conditions
+        if conditions.mortal or conditions.entangled or conditions.threaded:
+            self.table.direct = self.shared["direct"] = {}
+        for point in self._points_with_shortcuts:
+            point.forget_shortcut()
+        self._points_with_shortcuts.clear()
+        self._assumptions.clear()
+
+    def notice_generator(self, call: Call) -> None:
+        self._generators.append(ref(call))
+        self.table.new_weight += 1
+
+    def record_writes(self, call: Call, point: Point, finished: bool) -> bool:
+        """Record what the statement has written so far. False if its shortcut cannot tell."""
+        conditions = self.conditions
+        if point.shortcut is None:
+            shortcut = Shortcut(point, call, conditions, self._assumptions)
+            point.shortcut = shortcut
+            point.writes_early = shortcut.writes_early or bool(point.effects.inner_names)
+            point.record_writes = hot.compile_writes(point, self.shared) if shortcut.lines else None
+            self._points_with_shortcuts.append(point)
+        # Another thread may be half-way through any call, and may have moved any path.
+        if conditions.threaded and point.effects.may_write:
+            return False
+        if point.record_writes and (finished or point.writes_early):
+            try:
+                point.record_writes(call, finished)
+            except SHORTCUT_ERRORS:
+                return False
+        return True
+
+    def compare_everything(self) -> None:
+        """Compare every tracked object and every global with its shadow."""
+        table = self.table
+        if table.holding:
+            table.sync_held()
+        else:
+            table.visit += 1
+            for call in self._running():
+                if call.frame and call.places is not None:
+                    for name in call.values:
+                        if (value := call.read(name)) is not UNKNOWN:
+                            table.encode(value)
+        for module in list(self._modules.values()):
+            self.variables.refresh(module, module.names())
+        for namespace, name, value in self._assumptions:
+            if namespace.get(name) is not value:
+                self.conditions.on_change()
+                break
+        if not table.holding or table.new_weight > table.live_weight // 2 + _SWEEP_ALLOWANCE:
+            self.sweep()
+
+    def _scopes(self) -> Iterator[Scope]:
+        self._generators = [each for each in self._generators if each()]
+        yield from self._modules.values()
+        yield from self._running()
+        yield from filter(None, (each() for each in self._generators))
+
+    def sweep(self) -> None:
+        self.table.sweep(value for scope in self._scopes() for value in scope.values.values())
+
+    def forget_everything(self) -> None:
+        """At exit, so that the interpreter takes the script's objects apart in its usual order."""
+        self.forget_shortcuts()
+        for scope in list(self._scopes()):
+            scope.values.clear()
+            scope.variables = None
+        self.table.entries.clear()
+        self.table.defaultdicts.clear()
+        self.table.families.clear()
+        self.table.layouts.by_id.clear()
+
+    def release(self) -> None:
+        """Hold no object of the script's from now on."""
+        for scope in self._scopes():
+            self.variables.release(scope)
+        for call in self._running():
+            call.returned = call.pinned = None
+        self.table.release()

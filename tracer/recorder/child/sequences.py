@@ -1,0 +1,220 @@
+"""Entries for lists, tuples, bytearrays and deques."""
+
+from __future__ import annotations
+
+from _collections import deque  # type: ignore[import-not-found]
+from _operator import is_not
+from itertools import compress, count
+
+from tracer.recorder.child.conditions import NoShortcut
+from tracer.recorder.child.entries import UNKNOWN, Entry, identical
+from tracer.recorder.child.values import SAFE_INTEGER
+from tracer.trace.records import APPEND, REMOVE, SET, SPLICE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from tracer.recorder.child.journal import Encoded
+
+# A list looks empty while it is being sorted, and then alone it reports less than no room.
+_EMPTY_LIST_SIZE = list.__basicsize__
+_HEAP_SEARCH_LIMIT = 200
+
+
+class SequenceEntry(Entry):
+    """Any sequence, with no shortcut for writes: subclasses may redefine them."""
+
+    __slots__ = ()
+
+    def snapshot_items(self, target: Any) -> list[Encoded]:
+        items = self.layout.read_items(target)
+        encoded = self.table.encode_items(items)
+        self.shadow = items if self.table.holding else self.table.stand_ins(items)
+        return encoded
+
+    def sync_items(self, target: Any) -> None:
+        if not identical(items := self.layout.read_items(target), self.shadow):
+            sorting = self.layout.base == "list" and list.__sizeof__(target) < _EMPTY_LIST_SIZE
+            if not sorting:
+                self.replace(0, len(self.shadow), items)
+
+    def release(self) -> None:
+        super().release()
+        self.shadow = self.table.stand_ins(self.shadow)
+
+    def item(self, key: Any) -> Any:
+        if type(key) is not int or self.layout.overrides_items:
+            raise NoShortcut
+        return self.shadow[key]
+
+    def replace(self, start: int, stop: int, new: list[Any]) -> None:
+        """Record that the items from `start` to `stop` are now `new`, in few records."""
+        table, number = self.table, self.number
+        old = self.shadow[start:stop]
+        if len(old) == len(new):
+            moved = compress(count(), map(is_not, old, new))
+            changed = [index for index in moved if not table.same(old[index], new[index])]
+            if len(changed) < 8 or 3 * len(changed) < changed[-1] - changed[0]:
+                for index in changed:
+                    table.write((SET, number, start + index, table.encode_item(new[index])))
+            else:
+                run = new[changed[0] : changed[-1] + 1]
+                table.write((SPLICE, number, start + changed[0], len(run), table.encode_items(run)))
+        else:
+            head = table.count_same(old, new)
+            tail = table.count_same(old[head:][::-1], new[head:][::-1])
+            added = table.encode_items(new[head : len(new) - tail])
+            table.write((SPLICE, number, start + head, len(old) - head - tail, added))
+        self.shadow[start:stop] = new if table.holding else table.stand_ins(new)
+
+
+class ListEntry(SequenceEntry):
+    """Exactly a list or a bytearray."""
+
+    __slots__ = ()
+
+    def item(self, key: Any) -> Any:
+        if type(key) is not int:
+            raise NoShortcut
+        return self.shadow[key]
+
+    def stored(self, key: Any) -> Any:
+        if type(key) is not int:
+            self._changed_slice(key)
+            return UNKNOWN
+        shadow = self.shadow
+        value = self.target[key]
+        if type(value) is bool or (type(value) is int and -SAFE_INTEGER < value < SAFE_INTEGER):
+            encoded = value
+        else:
+            encoded = self.table.encode_item(value, shadow[key])
+        shadow[key] = value
+        self.table.write((SET, self.number, key if key >= 0 else key + len(shadow), encoded))
+        return value
+
+    def stored_if_changed(self, key: Any) -> bool:
+        if type(key) is not int or not 0 <= key < len(self.shadow):
+            return False
+        changed = not self.table.same(self.shadow[key], self.target[key])
+        if changed:
+            self.stored(key)
+        return changed
+
+    def deleted(self, key: Any) -> None:
+        if type(key) is not int:
+            self._changed_slice(key)
+        elif len(self.target) < len(self.shadow):
+            index = key % len(self.shadow)
+            del self.shadow[index]
+            self.table.write((REMOVE, self.number, index))
+
+    def called(self, method: str, key: Any) -> None:
+        size = len(self.shadow)
+        growth = len(self.target) - size
+        if growth == 1 and method == "append":
+            value = self.target[-1]
+            self.table.write((APPEND, self.number, self.table.encode_item(value)))
+            self.shadow.append(value)
+        elif method == "pop" and growth >= -1:
+            self.deleted(-1 if key is None else key)
+        elif method in ("append", "extend"):
+            self.updated()
+        elif method == "insert" and type(key) is int:
+            index = slice(key, None).indices(size)[0]
+            self._changed_between(index, index)
+        elif method == "heappush" and growth == 1:
+            self._pushed()
+        elif not (method in ("heappop", "heapreplace", "heappushpop") and self._sifted(growth)):
+            self.touched()
+
+    def updated(self) -> None:
+        size = len(self.shadow)
+        if len(self.target) > size:
+            self._changed_between(size, size)
+        elif len(self.target) < size:
+            self.touched()
+
+    def _changed_slice(self, key: Any) -> None:
+        if type(key) is slice:
+            start, stop, _ = key.indices(len(self.shadow))
+            self._changed_between(start, max(start, stop))
+        else:
+            self.touched()
+
+    def _changed_between(self, start: int, stop: int) -> None:
+        growth = len(self.target) - len(self.shadow)
+        self.replace(start, stop, list(self.target[start : stop + growth]))
+
+    def _pushed(self) -> None:
+        """A push changes only the path from the new leaf to the root."""
+        self.called("append", None)
+        heap, shadow = self.target, self.shadow
+        index = len(heap) - 1
+        while index:
+            index = (index - 1) >> 1
+            if heap[index] is not shadow[index]:
+                self.stored(index)
+
+    def _sifted(self, growth: int) -> bool:
+        """A pop changes one path down from the root, along which each item moves up a place."""
+        if growth == -1:
+            self.deleted(-1)
+        heap, shadow = self.target, self.shadow
+        size = len(heap)
+        places = [0] if size else []
+        for index in places:
+            value = heap[index]
+            for child in (2 * index + 1, 2 * index + 2):
+                if child < size and (shadow[child] is value or shadow[child] is not heap[child]):
+                    places.append(child)
+            if value is not shadow[index]:
+                self.stored(index)
+            if len(places) > _HEAP_SEARCH_LIMIT:
+                return False
+        return True
+
+
+class DequeEntry(SequenceEntry):
+    """Exactly a deque. Its shadow is one too, so that both ends are quick."""
+
+    __slots__ = ()
+
+    def snapshot_items(self, target: Any) -> list[Encoded]:
+        encoded = super().snapshot_items(target)
+        self.shadow = deque(self.shadow)
+        return encoded
+
+    def type_index(self, target: Any) -> int:
+        limit = "" if target.maxlen is None else str(target.maxlen)
+        return self.table.layouts.type_index("deque", "deque", limit)
+
+    def sync_items(self, target: Any) -> None:
+        items, old = list(target), list(self.shadow)
+        if identical(items, old):
+            return
+        self.shadow = old
+        if len(items) > 1 and identical(items[:-1], old[1:]):  # A full window slid by one.
+            self.replace(0, 1, [])
+        self.replace(0, len(old), items)
+        self.shadow = deque(old)
+
+    def called(self, method: str, key: Any) -> None:
+        target, shadow, table = self.target, self.shadow, self.table
+        growth = len(target) - len(shadow)
+        if growth == 1 and method == "append":
+            table.write((APPEND, self.number, table.encode_item(target[-1])))
+            shadow.append(target[-1])
+        elif growth == 1 and method == "appendleft":
+            table.write((SPLICE, self.number, 0, 0, [table.encode_item(target[0])]))
+            shadow.appendleft(target[0])
+        elif growth == -1 and method in ("pop", "popleft"):
+            index = len(target) if method == "pop" else 0
+            table.write((REMOVE, self.number, index))
+            del shadow[index]
+        elif method == "extend" and target.maxlen is None:
+            for index in range(-growth, 0):
+                table.write((APPEND, self.number, table.encode_item(target[index])))
+                shadow.append(target[index])
+        elif growth or target.maxlen is not None or method not in ("append", "pop", "popleft"):
+            self.touched()

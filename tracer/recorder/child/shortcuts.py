@@ -1,0 +1,270 @@
+"""Compiling a statement's plan into lines of Python that record its writes in constant time.
+
+The lines raise one of `SHORTCUT_ERRORS` whenever they are unsure, and the step then compares
+everything. They run in this order: checks on callbacks, reads that add keys, then the paths to all
+written places (before any write moves them), and last the writes.
+"""
+
+from __future__ import annotations
+
+from tracer.recorder.child import callables, classes
+from tracer.recorder.child.entries import UNKNOWN
+from tracer.recorder.child.paths import NoPath, Paths
+from tracer.recorder.child.syntax import ast
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from tracer.recorder.child.calls import Call
+    from tracer.recorder.child.conditions import Conditions
+    from tracer.recorder.child.paths import Assumption
+    from tracer.recorder.child.routines import Point
+
+_KEYED_METHODS = ("pop", "insert", "add", "remove", "discard", "move_to_end")
+_OUTPUT_KEYWORDS = (None, "out", "overwrite_input")
+
+
+class Write:
+    """One place that a statement may write. `record` is a line with `{0}` and `{1}` for them."""
+
+    def __init__(self, container: str, key: str, record: str, through: str) -> None:
+        self.container, self.key, self.record, self.through = container, key, record, through
+        self.is_plain_store = False
+
+
+class Shortcut:
+    """The lines for one statement; none if it cannot write."""
+
+    def __init__(
+        self, point: Point, call: Call, conditions: Conditions, assumptions: list[Assumption]
+    ) -> None:
+        self._effects, self._routine, self._conditions = point.effects, point.routine, conditions
+        self._paths = Paths(point, call, assumptions)
+        self._callbacks: list[str] = []
+        self._growth: list[str] = []
+        self._writes: list[Write] = []
+        self._reads_any_key = False
+        self.is_total = point.effects.unbounded
+        """Nothing less than comparing everything will do."""
+        self._plan()
+        if len(self._writes) > 1:  # Again, noting what each path passes through.
+            self._paths.hops = []
+            self._callbacks, self._growth, self._writes = [], [], []
+            self._plan()
+        self.constants = self._paths.constants
+        self.lines = self._callbacks + (["raise NoShortcut"] if self.is_total else self._body())
+        last_of_all = len(self._writes) == 1 and self._writes[0].is_plain_store
+        self.writes_early = bool(self.lines) and (
+            not last_of_all or self.is_total or bool(self._callbacks or self._growth)
+        )
+        """Whether something may already be written when the statement calls a function."""
+
+    def _plan(self) -> None:
+        effects = self._effects
+        for node in effects.calls:
+            self._plan_callbacks(node)
+        try:
+            for node in reversed(effects.calls):
+                self._plan_call(node)
+            if isinstance(effects.updates, ast.Name):
+                record = "if type({0}) is not int and type({0}) is not float: updated({0}, alone)"
+                self._writes.append(Write(self._paths.code(effects.updates), "None", record, "[]"))
+            for target, bound_earlier in effects.stores:
+                self._paths.bound_earlier = bound_earlier
+                self._plan_store(target)
+        except NoPath:
+            self.is_total = True
+        self._paths.bound_earlier = frozenset()
+        if self._conditions.has_defaultdict:
+            self._plan_reads()
+
+    def _plan_reads(self) -> None:
+        hops, self._paths.hops = self._paths.hops, None
+        reads = [self._paths.optional(node) for node in reversed(self._effects.reads)]
+        self._paths.hops = hops
+        if self._reads_any_key or None in reads:
+            self._growth.insert(0, "read_any()")
+        elif reads:
+            each = "; ".join(f"read({code})" for code in reads)
+            self._growth[:0] = [
+                "if not read_all_if_few():",
+                f"    try: {each}",
+                "    except SHORTCUT_ERRORS: read_any()",
+            ]
+
+    def _plan_store(self, target: ast.Subscript | ast.Attribute) -> None:
+        paths = self._paths
+        container, deletes = paths.code(target.value), isinstance(target.ctx, ast.Del)
+        if isinstance(target, ast.Attribute):
+            name = paths.mangle(target.attr)
+            record = f"direct[id({{0}})].stored_attribute({name!r})"
+            write = Write(container, "None", record, name)
+        else:
+            key = paths.optional(target.slice)
+            record = f"direct[id({{0}})].{'deleted' if deletes else 'stored'}({{1}})"
+            if key is None and not deletes and target is not self._effects.updates:
+                record = "stored_somewhere({0}, call.returned) if alone else touched_or_fail({0})"
+            write = Write(container, key or "UNKNOWN", record, "[]")
+            if isinstance(target.value, ast.Subscript) and self._is_array(target.value.value):
+                outer = paths.optional(target.value.slice) or "UNKNOWN"
+                write = Write(
+                    paths.code(target.value.value),
+                    f"({outer}, {write.key})",
+                    "stored_within({0}, {1})",
+                    "[]",
+                )
+        if target is self._effects.updates:
+            write.record = f"if type(new := {write.record}) is not int: updated(new, alone)"
+        elif target in self._effects.repeated:
+            write.record = "touched_or_fail({0})"
+        else:
+            write.is_plain_store = not deletes and not isinstance(
+                getattr(target, "slice", None), ast.Slice
+            )
+        self._writes.append(write)
+
+    def _is_array(self, node: ast.AST) -> bool:
+        return classes.full_name(type(self._paths.current_value(node))) == "numpy.ndarray"
+
+    def _plan_call(self, node: ast.Call) -> None:
+        paths, function = self._paths, node.func
+        starred = any(isinstance(argument, ast.Starred) for argument in node.args)
+        keywords = {keyword.arg for keyword in node.keywords}
+        has_output = starred or not keywords.isdisjoint(_OUTPUT_KEYWORDS)
+        arguments = callables.MANY if has_output else len(node.args)
+        self.is_total |= "file" in keywords and bool(self._conditions.suspect_names)
+        callee = paths.resolve(function)
+        if callee is not UNKNOWN:
+            name = callables.library_name(callee) or getattr(function, "attr", "")
+            self._reads_any_key |= name in callables.KEY_READERS
+            if name in callables.UNSEEN_RUNNERS and not self._routine.is_scripts(callee):
+                self._conditions.set("blind")
+            if callables.writes_first_argument(callee) and node.args:
+                through = "*" if name.endswith("attr") else "[]"
+                self._add_call(node, node.args[0], "UNKNOWN", f"method({{0}}, {name!r}, {{1}})")
+                self._writes[-1].through = through
+            elif not callables.is_harmless(callee, arguments):
+                raise NoPath
+        elif isinstance(function, ast.Attribute):
+            self._plan_method(node, function, arguments)
+        elif not isinstance(function, ast.Lambda):
+            # The callee may turn out to be `heappush` or `items.append`: keep it apart.
+            self._writes.append(
+                Write(paths.code(function), self._first_argument(node), "called({0}, {1})", "?")
+            )
+            if node in self._effects.repeated:
+                self._writes[-1].record = "callback({0}, False)"
+
+    def _plan_method(self, node: ast.Call, function: ast.Attribute, arguments: int) -> None:
+        name = self._paths.mangle(function.attr)
+        self._reads_any_key |= name in callables.KEY_READERS
+        if self._is_harmless_method(name, arguments):
+            return
+        if name == "setdefault" and node not in self._effects.repeated:
+            hops, self._paths.hops = self._paths.hops, None
+            self._growth.append(f"grown({self._paths.code(function.value)})")
+            self._paths.hops = hops
+            return
+        key = self._first_argument(node) if name in _KEYED_METHODS else "UNKNOWN"
+        self._add_call(node, function.value, key, f"method({{0}}, {name!r}, {{1}})")
+        if name in ("__setattr__", "__delattr__", "__init__"):
+            self._writes[-1].through = "*"
+        elif name == "add" and key == "UNKNOWN" and self._is_script_call(node.args):
+            self._writes[-1].record = "method({0}, 'add', call.returned if finished else UNKNOWN)"
+
+    def _is_script_call(self, arguments: list[ast.expr]) -> bool:
+        """Whether the only argument is what one of the script's functions has just returned."""
+        if len(arguments) != 1 or not isinstance(node := arguments[0], ast.Call):
+            return False
+        callee = self._paths.resolve(node.func)
+        own = type(callee) is classes.FunctionType and self._routine.is_scripts(callee)
+        return own and node not in self._effects.repeated
+
+    def _add_call(self, node: ast.Call, container: ast.AST, key: str, record: str) -> None:
+        if node in self._effects.repeated:
+            key, record = "UNKNOWN", f"touched({{0}}); {record}"
+        self._writes.append(Write(self._paths.code(container), key, record, "[]"))
+
+    def _first_argument(self, node: ast.Call) -> str:
+        if not node.args:
+            return "UNKNOWN" if node.keywords else "None"
+        return self._paths.optional(node.args[0]) or "UNKNOWN"
+
+    def _is_harmless_method(self, name: str, arguments: int) -> bool:
+        """True if no object met so far has an attribute of this name that writes unannounced."""
+        return name not in self._conditions.suspect_names and (
+            callables.method_is_harmless(name, arguments)
+            or (name in self._routine.source.method_names and not callables.method_may_write(name))
+        )
+
+    def _plan_callbacks(self, node: ast.Call) -> None:
+        callee = self._paths.resolve(node.func)
+        if callee is not UNKNOWN and self._routine.is_scripts(callee):
+            return
+        name = callables.library_name(callee) or getattr(node.func, "attr", "")
+        position = callables.CALLBACK_POSITIONS.get(name)
+        if position is not None and not (name == "iter" and len(node.args) == 1):
+            for argument in node.args[: position + 1]:
+                if isinstance(argument, ast.Starred):
+                    self._callbacks.append("callback(UNKNOWN, True)")
+            for argument in node.args[position : position + 1]:
+                self._plan_callback(argument, lazy=True)
+        for keyword in node.keywords:
+            if keyword.arg in callables.CALLBACK_KEYWORDS:
+                self._plan_callback(keyword.value, lazy=position is not None)
+
+    def _plan_callback(self, node: ast.AST, lazy: bool) -> None:
+        paths = self._paths
+        if isinstance(node, (ast.Lambda, ast.Constant, ast.BinOp)):
+            return
+        known = paths.resolve(node.func if isinstance(node, ast.Call) else node)
+        if known is not UNKNOWN:
+            if isinstance(node, ast.Call):  # Such as `itemgetter(0)`, whose own call is checked.
+                harmless = callables.library_name(known) in callables.FUNCTION_MAKERS
+            else:
+                harmless = callables.is_harmless_anywhere(known)
+        else:
+            harmless = isinstance(node, ast.Attribute) and self._is_harmless_method(node.attr, 0)
+        reads_keys = "itemgetter" in callables.library_name(known) or (
+            getattr(node, "attr", "") in callables.KEY_READERS
+        )
+        if harmless and not (lazy and reads_keys and self._conditions.has_defaultdict):
+            return
+        hops, paths.hops = paths.hops, None
+        self._callbacks += [
+            f"try: callee = {paths.optional(node) or 'UNKNOWN'}",
+            "except SHORTCUT_ERRORS: callee = UNKNOWN",
+            f"callback(callee, {lazy})",
+        ]
+        paths.hops = hops
+
+    def _body(self) -> list[str]:
+        writes, hops = self._writes, self._paths.hops or []
+        self.constants["alone"] = len(writes) == 1
+        lines = self._growth + [f"{hop} = None" for hop, _ in hops]
+        places = []
+        for index, write in enumerate(writes):
+            container, key = f"place{index}", f"key{index}"
+            lines.append(f"{container} = {write.container}")
+            if write.key in ("None", "UNKNOWN"):
+                key = write.key
+            else:
+                lines += [f"try: {key} = {write.key}", f"except SHORTCUT_ERRORS: {key} = UNKNOWN"]
+            places.append((container, key))
+        if self._paths.movable and writes and not (len(writes) == 1 and writes[0].is_plain_store):
+            listed = "".join(f"{container}, {key}, " for container, key in places)
+            lines.append(f"if not finished or call.pinned: pin(call, ({listed}), finished)")
+        for index, (write, (container, _)) in enumerate(zip(writes, places, strict=True)):
+            for hop, through in hops:
+                if through == write.through or (write.through == "*" and through != "[]"):
+                    lines.append(f"if {hop} is {container}: raise NoShortcut")
+            for earlier, (other, _) in zip(writes[:index], places, strict=False):
+                if not (write.is_plain_store and earlier.is_plain_store):
+                    lines.append(f"if {other} is {container}: touched({container})")
+        for write, (container, key) in zip(writes, places, strict=True):
+            record = write.record
+            if write.through == "?" and len(writes) > 1:
+                record = "callback({0}, False)"
+            lines.append(record.format(container, key))
+        return lines

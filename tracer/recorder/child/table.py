@@ -1,0 +1,267 @@
+"""The object table: every container and instance gets a number when it is first seen.
+
+The table normally holds its objects, so that no `id` is reused under it. Once a death could be
+noticed it holds nothing: shadows keep stand-ins, and an object is checked whenever it is met.
+"""
+
+from __future__ import annotations
+
+from _collections import deque  # type: ignore[import-not-found]
+from _operator import is_not
+from itertools import compress, count
+
+from tracer.recorder import protocol
+from tracer.recorder.child import classes, leaves, values
+from tracer.recorder.child.entries import ClassEntry, Entry, TextEntry
+from tracer.recorder.child.journal import TooMuchData
+from tracer.recorder.child.layouts import Layouts
+from tracer.recorder.child.leaves import StandIn
+from tracer.recorder.child.values import NOT_INLINE, SAFE_INTEGER, inline
+from tracer.trace.records import NEW, TEXT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any
+
+    from tracer.recorder.child.arrays import ArrayEntry
+    from tracer.recorder.child.conditions import Conditions
+    from tracer.recorder.child.journal import Encoded, Journal
+    from tracer.recorder.child.keyed import MappingEntry
+
+_MAX_ITEMS = protocol.MAX_RECORDING_BYTES // 8
+_ENTRY_WEIGHT = 30
+_GARBAGE_ALLOWANCE = 300_000
+
+
+class Table:
+    def __init__(
+        self, journal: Journal, conditions: Conditions, request_sweep: Callable[[], None]
+    ) -> None:
+        self.conditions = conditions
+        self.layouts = Layouts(journal, conditions)
+        self.script_namespaces = self.layouts.script_namespaces
+        self.write = journal.log.extend
+        self.holding = True
+        self.entries: dict[int, Entry] = {}
+        self.direct = self.entries
+        """The entries that shortcuts may use: all of them, or none."""
+        self.defaultdicts: dict[int, MappingEntry] = {}
+        self.families: dict[int, dict[int, ArrayEntry]] = {}
+        self.visit = 0
+        """When nothing is held, an entry is checked once for each value of this."""
+        self.new_weight = 0
+        self.live_weight = 0
+        """Roughly in words of memory: since the last sweep, and what survived it."""
+        self._request_sweep = request_sweep
+        self._namespace_owners: dict[int, int] = {}
+        self._numbers = count()
+        self._undefined: deque[tuple[Entry, Any]] = deque()
+        self._unchecked: list[tuple[Entry, Any]] = []
+        self._defining = self._checking = False
+
+    def encode_item(self, value: Any, previous: Any = None) -> Encoded:
+        """Encode a value that a shadow is going to keep. `previous` is the one that it replaces."""
+        if type(value) is int and -SAFE_INTEGER < value < SAFE_INTEGER:
+            return value
+        if self.holding and (entry := self.entries.get(id(value))):
+            return entry.reference
+        encoded = inline(value)
+        if encoded is NOT_INLINE:
+            encoded = self.encode_object(value, previous)
+            if self.holding and len(encoded) == 2 and encoded[0] != "value":
+                self._notice_held(value)
+        return encoded
+
+    def encode(self, value: Any) -> Encoded:
+        """Encode a value that is not kept."""
+        encoded = inline(value)
+        return self.encode_object(value) if encoded is NOT_INLINE else encoded
+
+    def encode_items(self, items: list[Any]) -> list[Encoded]:
+        if len(items) > 16:
+            self.check_size(len(items))
+            if values.need_no_encoding(items):
+                return items[:]
+        self.new_weight += len(items)
+        return list(map(self.encode_item, items))
+
+    def check_size(self, items: int) -> None:
+        if items > _MAX_ITEMS:
+            raise TooMuchData
+        self.new_weight += items
+
+    def encode_object(self, value: Any, previous: Any = None) -> Encoded:
+        kind = type(value)
+        if kind is StandIn:
+            return value.encoded
+        entry = self.entries.get(id(value))
+        if entry and (self.holding or self._revisit(entry, value)):
+            return entry.reference
+        layout = self.layouts.by_id.get(id(kind)) or self.layouts.of(kind)
+        if kind is str:
+            if not values.is_unicode(value):
+                return leaves.describe(value)
+            self.new_weight += len(value) // 8
+        elif not layout.tracked or self._is_left_closed(value, layout.entry_class):
+            return leaves.describe(value)
+
+        entry = self.entries[id(value)] = layout.entry_class(
+            self, layout, next(self._numbers), value if self.holding or kind is str else None
+        )
+        entry.visit = self.visit
+        self.new_weight += _ENTRY_WEIGHT
+        if self.new_weight > self.live_weight + _GARBAGE_ALLOWANCE:
+            self._request_sweep()
+        if not (kind is str and self._define_by_edit(entry, value, previous)):
+            self._undefined.append((entry, value))
+            if not self._defining:
+                self._define()
+        return entry.reference
+
+    def _is_left_closed(self, value: Any, entry_class: type[Entry]) -> bool:
+        if entry_class is ClassEntry:
+            ancestors = map(classes.full_name, classes.mro_of(value))
+            if self.layouts.is_scripts(value):
+                self.layouts.survey(value)
+            return not self.layouts.is_scripts(value) or "enum.Enum" in ancestors
+        if type(value) is dict:  # `globals()` holds the whole interpreter.
+            return id(value) in self.layouts.script_namespaces or self._is_namespace(value)
+        return False
+
+    @staticmethod
+    def _is_namespace(value: dict[Any, Any]) -> bool:
+        first = next(iter(value), None)
+        return type(first) is str and first == "__name__" and "__spec__" in value
+
+    def _define(self) -> None:
+        """Write new objects breadth first, as nesting may be deeper than the stack allows."""
+        self._defining = True
+        records: list[Encoded] = []
+        try:
+            while self._undefined:
+                entry, value = self._undefined.popleft()
+                records += NEW, entry.number, *entry.snapshot(value)
+                if len(records) > _MAX_ITEMS:
+                    raise TooMuchData
+        finally:
+            self._defining = False
+        self.write(records)
+        if self._unchecked:
+            self._check()
+
+    def _define_by_edit(self, entry: Any, text: str, previous: Any) -> bool:
+        """Write a string as an edit of the one it replaces, so that `text += letter` is small."""
+        source = self.entries.get(id(previous)) if type(previous) is str else None
+        if self._defining or not isinstance(source, TextEntry) or source.edits > len(text) // 8:
+            return False
+        edit = values.text_edit(previous, text)
+        if edit:
+            entry.shadow, entry.edits = text, source.edits + 1
+            self.write((TEXT, entry.number, source.number, *edit))
+        return edit is not None
+
+    def _revisit(self, entry: Entry, value: Any) -> bool:
+        """Check an object that is not held. False if another has taken its address."""
+        if entry.visit != self.visit:
+            if type(value) is not entry.layout.kind:
+                return False
+            entry.visit = self.visit
+            self._unchecked.append((entry, value))
+            if not self._defining:
+                self._check()
+        return True
+
+    def _check(self) -> None:
+        if self._checking:
+            return
+        self._checking = True
+        try:
+            while self._unchecked:
+                entry, value = self._unchecked.pop()
+                entry.sync(value)
+        finally:
+            self._checking = False
+
+    def same(self, kept: Any, value: Any) -> bool:
+        """Whether a value would be written just as the one in a shadow was."""
+        if kept is value:
+            return True
+        if type(value) is str and type(kept) is str:
+            return kept == value
+        old, new = self.encode(kept), self.encode(value)
+        return old is new or (old == new and repr(old) == repr(new))  # As 1 == True.
+
+    def count_same(self, kept: list[Any], items: list[Any]) -> int:
+        """The length of the common beginning."""
+        for index in compress(count(), map(is_not, kept, items)):
+            if not self.same(kept[index], items[index]):
+                return index
+        return min(len(kept), len(items))
+
+    def stand_in(self, value: Any) -> Any:
+        if type(value) is StandIn or leaves.is_plain(value):
+            return value
+        return StandIn(value, self.encode(value))
+
+    def stand_ins(self, items: Iterable[Any]) -> list[Any]:
+        return [item if type(item) is int else self.stand_in(item) for item in items]
+
+    def leaf_text(self, value: Any) -> str:
+        return "None" if value is None else str(leaves.describe(value)[1])
+
+    def _notice_held(self, value: Any) -> None:
+        if leaves.death_may_show(value, self.entries):
+            self.conditions.set("mortal")
+
+    def notice_namespace(self, namespace: Any, owner: Any) -> None:
+        """One dict may be two objects' attributes, or be a variable's value as well."""
+        if self.holding and self._namespace_owners.setdefault(id(namespace), id(owner)) != id(owner):
+            self.conditions.set("entangled")
+
+    def touch(self, identity: int) -> bool:
+        """Compare one object with its shadow. False if that would not be enough."""
+        entry = self.direct.get(identity)
+        if entry:
+            entry.touched()
+        return entry is not None
+
+    def sync_held(self) -> None:
+        """Compare every held object with its shadow."""
+        for entry in list(self.entries.values()):
+            entry.sync(entry.target)
+            entry.notice_weak_references(entry.target)
+
+    def sweep(self, roots: Iterable[Any]) -> None:
+        """Forget the objects that no variable reaches."""
+        entries = self.entries
+        if self.holding:
+            self.visit += 1
+            pending = list(filter(None, map(entries.get, map(id, roots))))
+            while pending:
+                entry = pending.pop()
+                if entry.visit != self.visit:
+                    entry.visit = self.visit
+                    for held in (entry.held(), entry.fields.values()):
+                        pending += filter(None, map(entries.get, map(id, held)))
+        for key, entry in list(entries.items()):
+            if entry.visit != self.visit:
+                del entries[key]
+                self.defaultdicts.pop(entry.number, None)
+                if (family := getattr(entry, "family", None)) is not None:
+                    del self.families[family][entry.number]
+                    if not self.families[family]:
+                        del self.families[family]
+        owners = self._namespace_owners.items()
+        self._namespace_owners = {key: owner for key, owner in owners if owner in entries}
+        self.new_weight = 0
+        self.live_weight = sum(_ENTRY_WEIGHT + len(entry.shadow) for entry in entries.values())
+
+    def release(self) -> None:
+        """Stop holding objects."""
+        entries = list(self.entries.values())
+        targets = [entry.target for entry in entries]  # Their ids must last until the end.
+        for entry in entries:
+            entry.release()
+        self.holding = False
+        targets.clear()

@@ -1,0 +1,18 @@
+"""What the two processes tell each other. The child imports this, so it imports nothing.
+
+The parent passes settings in the environment. The child appends lines to a spool file: a tag of
+one letter, then JSON. Whole lines survive however the child dies.
+"""
+
+SETTING_PREFIX = "TRACER_CHILD_"
+
+TABLE_TAGS = {"files": "F", "statements": "S", "functions": "U", "types": "T", "actions": "A"}
+LOG_TAG = "L"
+PROGRESS_TAG = "P"
+END_TAG = "E"
+
+LIMIT_STATUS = 124
+DEFAULT_MAX_STEPS = 2_000_000
+DEFAULT_TIMEOUT = 60.0
+MAX_RECORDING_BYTES = 80_000_000
+MAX_OUTPUT_CHARACTERS = 10_000_000

@@ -1,0 +1,1 @@
+"""Cards drawn as Rich renderables, JSON, CSV, Markdown and HTML."""

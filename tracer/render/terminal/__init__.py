@@ -1,0 +1,1 @@
+"""Rich renderables. Source and values always go in `Text`, which Rich never reads as markup."""

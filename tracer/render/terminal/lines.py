@@ -1,0 +1,89 @@
+"""Lines of styled text: the styles, wrapping, and source code.
+
+Colours are the terminal's own sixteen, so light and dark themes both work. None of them carries a
+meaning that a character does not carry too.
+"""
+
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from tracer.replay.changes import ARROW, emphasis
+from tracer.replay.source import Source
+
+QUIET, STRONG, CHANGED, GOOD, BAD = "dim", "bold", "bold underline", "bold green", "bold red"
+CURRENT = "▶"
+_TOKEN_STYLES = {
+    "comment": "dim italic", "keyword": "magenta", "string": "green", "number": "cyan",
+    "definition": "bold",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Page:
+    """Where lines are going: how wide they may be, and whether colour will show."""
+
+    console: Console
+    width: int
+    coloured: bool = True
+
+    def narrowed(self, by: int) -> "Page":
+        return replace(self, width=max(self.width - by, 12))
+
+    def wrap(self, text: Text | str, style: str = "") -> list[Text]:
+        return self.hang(Text(), Text(text, style) if isinstance(text, str) else text)
+
+    def hang(self, prefix: Text, body: Text, extra: int = 0) -> list[Text]:
+        """Wrap `body` after `prefix`, with later lines indented to match and `extra` more."""
+        room = max(self.width - prefix.cell_len, 8)
+        if body.cell_len <= room:
+            return [prefix + body]
+        extra = min(extra, room // 3)
+        first, *rest = body.wrap(self.console, room, overflow="fold")
+        if rest and extra:
+            remainder = body[len(first.plain.rstrip()) :]
+            remainder = remainder[len(remainder) - len(remainder.plain.lstrip()) :]
+            rest = list(remainder.wrap(self.console, room - extra, overflow="fold"))
+        margin = Text(" " * (prefix.cell_len + extra))
+        return [prefix + first, *(margin + line for line in rest)]
+
+    def code(self, source: Source, numbers: Iterable[int], marked: Container[int]) -> list[Text]:
+        return [line for number in numbers for line in self.code_line(source, number, marked)]
+
+    def code_line(self, source: Source, number: int, marked: Container[int]) -> list[Text]:
+        plain = source.lines[number - 1]
+        text = Text(plain)
+        if self.coloured:
+            from tracer.render.highlight import tokens_of
+
+            tokens = tokens_of(source)[number - 1]
+            text = Text.assemble(*((piece, _TOKEN_STYLES.get(kind, "")) for kind, piece in tokens))
+        label = str(number).rjust(len(str(len(source.lines))))
+        if number in marked:
+            gutter = Text.assemble((f"{CURRENT} {label} ", STRONG), ("│ ", QUIET))
+            text.stylize(STRONG)
+        else:
+            gutter = Text.assemble((f"  {label} │ ", QUIET))
+        return self.hang(gutter, text, extra=len(plain) - len(plain.lstrip()) + 4)
+
+
+def pad(text: Text, width: int) -> Text:
+    return text + " " * (width - cell_len(text.plain))
+
+
+def progression(line: str) -> Text:
+    """`old → new`, with the old value quiet and what changed in each later one emphasised."""
+    values = line.split(ARROW)
+    if len(values) == 1:
+        return Text(line)
+    text = Text.assemble((values[0], QUIET))
+    for old, new in zip(values, values[1:], strict=False):
+        text.append(ARROW, QUIET)
+        start = len(text)
+        text.append(new)
+        for first, last in emphasis(old, new):
+            text.stylize(CHANGED, start + first, start + last)
+    return text

@@ -1,0 +1,265 @@
+"""How the visible variables changed over one step or many."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from heapq import merge
+from itertools import groupby, islice
+
+from tracer.replay.differences import (
+    Element,
+    Moment,
+    compare,
+    contrast,
+    differ,
+    elements_of,
+    moment_text,
+)
+from tracer.replay.places import names_by_object, paths_to
+from tracer.replay.text import MORE, counted, is_cut, visible
+from tracer.trace.history import Call, History
+from tracer.trace.objects import ABSENT, Edit, number_of, step_of
+
+ARROW = " → "
+GONE = "(deleted)"
+WHOLE_WIDTH = 200
+"""A value longer than this is never shown whole on a card."""
+BRIEF_DIGITS = 4
+
+_FEW_EDITS = 100
+_MERGED_EDITS = 500
+_TOKENS = re.compile(r"'(?:\\.|[^'\\])*'|[^\s,:=()\[\]{}]+")
+
+
+@dataclass
+class VariableChange:
+    """The values that one variable had, from the start of a span of steps to its end."""
+
+    history: History
+    name: str
+    moments: list[Moment]
+    """All of them if there are at most three, else the first and the last."""
+    skips: bool
+    first_step: int
+    last_step: int
+    before: int
+    edited: dict[int, str] = field(default_factory=dict)
+    """If it was changed in place and never rebound: the objects edited, with their paths."""
+
+    @property
+    def stays(self) -> bool:
+        """It was assigned the value that it had."""
+        return len(self.moments) == 1
+
+    def texts(self, limit: int = WHOLE_WIDTH, digits: int | None = None) -> list[str]:
+        """The values in turn. A variable that is new has no first one."""
+        moments = self.moments[self.moments[0].value is ABSENT :]
+        texts = [moment_text(self.history, moment, limit, digits) or GONE for moment in moments]
+        return [*texts[:-1], MORE, texts[-1]] if self.skips else texts
+
+    def heading(self, width: int) -> str:
+        """`name ← value`; for a long value changed in place, `name[3] ← value`."""
+        history, name = self.history, visible(self.name)
+        digits = BRIEF_DIGITS + 2 if width < WHOLE_WIDTH else None
+        text = moment_text(history, self.moments[-1], width, digits) or GONE
+        if not is_cut(text) or not self.edited:
+            return f"{name} ← {text}"
+        elements, more = self.elements
+        if len(elements) + more != 1 or not elements[0].label:
+            return f"{name} changes"
+        label, _, new = elements[0]
+        return f"{name}{label} ← {moment_text(history, new, width, digits) or GONE}"
+
+    def whole(self, limit: int = WHOLE_WIDTH) -> list[str] | None:
+        """The values in turn, if none is longer than the limit."""
+        texts = self.texts(limit + 12)
+        return texts if all(len(text) <= limit and not is_cut(text) for text in texts) else None
+
+    def line(self) -> str:
+        """One line of text: whole values if they are short, else the elements that changed."""
+        whole = self.whole()
+        return ARROW.join(whole) if whole else ", ".join(self.brief(WHOLE_WIDTH // 2, None))
+
+    def sentence(self, limit: int = WHOLE_WIDTH) -> str:
+        name = visible(self.name)
+        return f"{name} stays {self.texts(limit)[0]}" if self.stays else f"{name}: {self.line()}"
+
+    def readable(self, width: int) -> list[str]:
+        """Lines for a card: the whole values if they fit, else the brief form."""
+        whole = self.whole(width)
+        if whole and len(line := ARROW.join(whole)) <= width:
+            return [line]
+        if self.moments[0].value is ABSENT and len(self.moments) == 2:
+            return self.whole() or self.texts(WHOLE_WIDTH - 50, BRIEF_DIGITS)
+        return self.brief(width, BRIEF_DIGITS + 2, most=6)
+
+    def brief(self, width: int, digits: int | None = BRIEF_DIGITS, most: int = 4) -> list[str]:
+        """Short lines that never hide the change."""
+        first, last = self.moments[0], self.moments[-1]
+        texts = self.texts(width, digits)
+        fits = len(ARROW.join(texts)) <= width and not any(map(is_cut, texts))
+        if first.value is ABSENT or last.value is ABSENT or self.stays:
+            return [ARROW.join(texts)] if fits else [texts[-1]]
+        if fits and all(old != new for old, new in zip(texts, texts[1:], strict=False)):
+            return [ARROW.join(texts)]
+        elements, more = self.elements
+        if not elements:  # It came back to where it began.
+            return [f"{MORE}{ARROW}{texts[-1]}"]
+        if not self.edited and not is_cut(texts[-1]) and texts[-1] != texts[0]:
+            return [f"{MORE}{ARROW}{texts[-1]}" if len(texts) > 2 else ARROW.lstrip() + texts[-1]]
+        shown = elements[: most if len(elements) + more <= most else most - 1]
+        lines = [element_text(self.history, element, width, digits) for element in shown]
+        more += len(elements) - len(shown)
+        if more:
+            lines.append(f"and {counted(more, 'more change')}" if self.edited else "and more")
+        return lines
+
+    @cached_property
+    def elements(self) -> tuple[list[Element], int]:
+        """The places that changed, and how many further changes there are."""
+        history = self.history
+        if not self.edited:
+            found = list(islice(compare(history, self.moments[0], self.moments[-1]), 6))
+            return found, 0
+        spans = {n: history.objects[n].edits_between(self.before, self.last_step) for n in self.edited}
+        total = sum(map(len, spans.values()))
+        streams = (map(history.objects[n].edits.__getitem__, span) for n, span in spans.items())
+        taken = _MERGED_EDITS if total <= _MERGED_EDITS else 6
+        merged: dict[object, Element] = {}
+        for index, edit in enumerate(islice(merge(*streams, key=step_of), taken)):
+            for element in islice(elements_of(history, edit, self.edited[edit[1]]), _MERGED_EDITS):
+                # Items that come and go shift the rest, so only replacements are joined up.
+                replaces = ABSENT not in (element.old.value, element.new.value)
+                earlier = merged.get(element.label) if replaces else None
+                if earlier and earlier.new.value is not ABSENT:
+                    merged[element.label] = earlier._replace(new=element.new)
+                else:
+                    merged[(index, element.label) if element.label in merged else element.label] = element
+        changed = [
+            element
+            for element in merged.values()
+            if type(element.new.value) is list or differ(history, element.old, element.new)
+        ]
+        return changed, max(total - taken, 0)
+
+
+def element_text(history: History, element: Element, width: int, digits: int | None) -> str:
+    label, old, new = element
+    room = max(width - len(label) - 3, 12)
+    if old.value is ABSENT:
+        return f"{label} + {moment_text(history, new, room, digits)}".lstrip()
+    if new.value is ABSENT:
+        return f"{label} − {moment_text(history, old, room, digits)}".lstrip()
+    return f"{label} {ARROW.join(contrast(history, old, new, max(room // 2, 12), digits))}".lstrip()
+
+
+def emphasis(old: str, new: str) -> list[tuple[int, int]]:
+    """The spans of `new` that hold what changed."""
+    before, after = _TOKENS.findall(old), list(_TOKENS.finditer(new))
+    if len(before) == len(after):
+        return [token.span() for was, token in zip(before, after, strict=True) if token[0] != was]
+    head = 0
+    while head < min(len(before), len(after)) and before[head] == after[head][0]:
+        head += 1
+    while min(len(before), len(after)) > head and before[-1] == after[-1][0]:
+        del before[-1], after[-1]
+    return [(after[head].start(), after[-1].end())] if len(after) > head else []
+
+
+def changes_between(history: History, call: Call, before: int, last: int) -> list[VariableChange]:
+    """What changed, or was assigned, after step `before` and up to step `last`, as `call` sees it.
+
+    They come in order of first change. At one step, the names in the statement come first.
+    """
+    edits = _edits_by_variable(history, call, before, last)
+    found: dict[str, VariableChange] = {}
+    hidden: set[str] = set()
+    for scope in history.scopes(call):
+        for name, steps in history.bindings(scope).items():
+            if steps[0] > last:
+                break
+            if name in hidden:
+                continue
+            hidden.add(name)
+            bound = range(bisect_right(steps, before), bisect_right(steps, last))
+            if bound or name in edits:
+                binds = map(steps.__getitem__, bound)
+                change = _follow(history, scope, name, (before, last), binds, edits.get(name, {}))
+                if change:
+                    found[name] = change
+
+    def order(change: VariableChange) -> tuple[int, int]:
+        action = history.action(change.first_step)
+        names = (*action.binds, *history.statement(change.first_step).names, change.name)
+        return change.first_step, names.index(change.name)
+
+    return sorted(found.values(), key=order)
+
+
+def _edits_by_variable(
+    history: History, call: Call, before: int, last: int
+) -> dict[str, dict[int, str]]:
+    """For each variable, the edited objects that it reaches, with their paths."""
+    span = history.edits_between(before, last)
+    edits = history.edits[span.start : span.stop]
+    # Many edits are traced from the last step only; a few, each from its own.
+    groups: Iterator[tuple[int, Iterator[Edit]]] = (
+        groupby(edits, step_of) if len(edits) <= _FEW_EDITS else iter([(last, iter(edits))])
+    )
+    reached: dict[str, dict[int, str]] = {}
+    for step, group in groups:
+        names = names_by_object(history.visible(step, call))
+        for number in dict.fromkeys([edit[1] for edit in group]):
+            for name, path in paths_to(history, number, step, names):
+                reached.setdefault(name, {}).setdefault(number, path)
+    return reached
+
+
+def _follow(
+    history: History,
+    scope: Call,
+    name: str,
+    span: tuple[int, int],
+    binds: Iterator[int],
+    edited: dict[int, str],
+) -> VariableChange | None:
+    before, last = span
+    streams = [
+        map(step_of, map(each.edits.__getitem__, each.edits_between(before, last)))
+        for each in map(history.objects.__getitem__, edited)
+    ]
+    moments = [Moment(history.value(scope, name, before), before)]
+    first_step, assigned_at = 0, 0
+    for step, _ in groupby(merge(binds, *streams) if streams else binds):
+        moment, assigned_at = Moment(history.value(scope, name, step), step), assigned_at or step
+        if _has_changed(history, moments[-1], moment, edited):
+            moments.append(moment)
+            first_step = first_step or step
+            if len(moments) > 3 + (moments[0].value is ABSENT):
+                break
+    final = Moment(history.value(scope, name, last), last)
+    skips = len(moments) > 3 + (moments[0].value is ABSENT)
+    if skips:
+        moments = [*moments[: 1 + (moments[0].value is ABSENT)], final]
+    if moments[-1].value is ABSENT and len(moments) == 1:
+        return None
+    same_object = number_of(final.value) is not None and moments[0].value == final.value
+    return VariableChange(
+        history, name, moments, skips, first_step or assigned_at, last, before,
+        edited if same_object else {},
+    )  # fmt: skip
+
+
+def _has_changed(history: History, old: Moment, new: Moment, edited: dict[int, str]) -> bool:
+    if number_of(old.value) is None or old.value != new.value:
+        return differ(history, old, new)
+    if len(edited) > _FEW_EDITS:
+        return True
+    # The same object: an edit that it reaches is a change, unless its step undid it.
+    touched = [n for n in edited if history.objects[n].edits_between(old.step, new.step)]
+    if not touched or touched == new.value and len(history.edits_between(old.step, new.step)) == 1:
+        return bool(touched)
+    texts = [moment_text(history, moment, WHOLE_WIDTH) or "" for moment in (old, new)]
+    return texts[0] != texts[1] or is_cut(texts[0])

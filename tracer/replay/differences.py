@@ -1,0 +1,144 @@
+"""The elements in which values differ: from the edits made, or by comparing two values."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from os.path import commonprefix
+from typing import Any, NamedTuple
+
+from tracer.replay.places import index_label, key_label, members
+from tracer.replay.text import MORE, Writer, visible
+from tracer.trace.history import History
+from tracer.trace.objects import ABSENT, SETS, Edit, Value, number_of
+from tracer.trace.records import RESET, SPLICE
+
+
+class Moment(NamedTuple):
+    """A value as it was after a step."""
+
+    value: Value
+    step: int
+
+
+class Element(NamedTuple):
+    """One changed place. Its label is a path such as `[3][4]`, and is empty for a set's member."""
+
+    label: str
+    old: Moment
+    new: Moment
+
+
+def moment_text(
+    history: History, moment: Moment, limit: int | None, digits: int | None = None
+) -> str | None:
+    if moment.value is ABSENT:
+        return None
+    return Writer(history, moment.step, digits).text(moment.value, limit)
+
+
+def elements_of(history: History, edit: Edit, path: str = "") -> Iterator[Element]:
+    step, number, code, place, old, new = edit
+    kind = history.objects[number].first.type
+    if kind.base == "array":
+        kind = history.contents(number, step).type
+
+    def element(label: str, before: Value, after: Value) -> Element:
+        return Element(path + label, Moment(before, step - 1), Moment(after, step))
+
+    if code == RESET:
+        yield element("", [number], [number])
+    elif code == SPLICE:
+        for offset, (before, after) in enumerate(zip_longest(old, new, fillvalue=ABSENT)):
+            if len(old) != len(new) or not identical(before, after):
+                yield element(index_label(kind, place + offset), before, after)
+    elif type(place) is str:
+        yield element(f".{visible(place)}", old, new)
+    elif type(old) is tuple or type(new) is tuple:
+        key = (old if type(old) is tuple else new)[0]
+        before, after = (pair[1] if type(pair) is tuple else ABSENT for pair in (old, new))
+        yield element(key_label(history, key, step), before, after)
+    else:
+        yield element("" if kind.base in SETS else index_label(kind, place), old, new)
+
+
+def identical(one: Value, other: Value) -> bool:
+    """The same as written: `1`, `1.0` and `True` are three values."""
+    return type(one) is type(other) and one == other and (
+        type(one) is not list or repr(one) == repr(other)
+    )
+
+
+def compare(history: History, old: Moment, new: Moment) -> Iterator[Element]:
+    """The places at which two values read differently, in order."""
+    pending: list[Iterator[tuple[str, Value, Value]]] = [iter([("", old.value, new.value)])]
+    seen = set()
+    while pending:
+        for label, before, after in pending[-1]:
+            numbers = number_of(before), number_of(after)
+            if numbers[0] is None or numbers[1] is None:
+                if not identical(before, after):
+                    yield Element(label, Moment(before, old.step), Moment(after, new.step))
+            elif numbers not in seen:
+                seen.add(numbers)
+                inside = _paired(history, label, Moment(before, old.step), Moment(after, new.step))
+                if inside is None:
+                    yield Element(label, Moment(before, old.step), Moment(after, new.step))
+                else:
+                    pending.append(inside)
+                    break
+        else:
+            pending.pop()
+
+
+def _paired(
+    history: History, path: str, old: Moment, new: Moment
+) -> Iterator[tuple[str, Value, Value]] | None:
+    """The two objects' members side by side; None if they cannot be lined up."""
+    before = history.contents(old.value[0], old.step)
+    if old.value == new.value:
+        before = before.copy()
+    after = history.contents(new.value[0], new.step)
+    if before.type != after.type:
+        return None
+    if before.type.base == "str":
+        return iter(()) if history.string(old.value[0]) == history.string(new.value[0]) else None
+    if before.type.base in SETS:
+        texts = (
+            {Writer(history, step).text(member, 500): member for member in contents.items.values()}
+            for contents, step in ((before, old.step), (after, new.step))
+        )
+        had, has = texts
+        gone = ((path, member, ABSENT) for text, member in had.items() if text not in has)
+        return iter([*gone, *((path, ABSENT, has[text]) for text in has if text not in had)])
+    return _side_by_side(path, members(history, before, old.step), members(history, after, new.step))
+
+
+def _side_by_side(
+    path: str, before: Iterator[tuple[str, Value]], after: Iterator[tuple[str, Value]]
+) -> Iterator[tuple[str, Value, Value]]:
+    missing: Any = "", ABSENT
+    for (old_label, old), (new_label, new) in zip_longest(before, after, fillvalue=missing):
+        if old_label == new_label:
+            yield path + old_label, old, new
+        else:
+            yield path + old_label, old, ABSENT
+            yield path + new_label, ABSENT, new
+
+
+def differ(history: History, old: Moment, new: Moment) -> bool:
+    if type(old.value) is not list or type(new.value) is not list:
+        return not identical(old.value, new.value)
+    return next(compare(history, old, new), None) is not None
+
+
+def contrast(history: History, old: Moment, new: Moment, limit: int, digits: int | None) -> list[str]:
+    """Two different values, each within a limit, and shortened so that they still differ."""
+    for places in (digits, 8, 12, None) if digits else (None,):
+        texts = [moment_text(history, each, limit, places) or "" for each in (old, new)]
+        if texts[0] != texts[1]:
+            return texts
+    whole = [moment_text(history, each, 1_000_000) or "" for each in (old, new)]
+    start = max(len(commonprefix(whole)) - limit // 3, 0)
+    return [
+        MORE * bool(start) + text[start : start + limit - 2] + MORE * (len(text) > start + limit - 2)
+        for text in whole
+    ]

@@ -1,0 +1,142 @@
+"""Fitting a table into a width, giving up as little as possible."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from unicodedata import east_asian_width
+
+from tracer.replay.changes import ARROW, BRIEF_DIGITS, VariableChange
+from tracer.replay.tables import UNCHANGED, Pass, Table
+from tracer.replay.text import MORE, clip, counted, is_cut
+
+GAP = 2
+_BRIEF_WIDTH = 34
+_NOTE_WIDTH = 44
+_TEST_HEADING_WIDTH = 22
+
+Cell = list[str]
+"""Its lines."""
+
+
+def _cell_width(text: str) -> int:
+    """In columns of a fixed-width font, where East Asian characters take two."""
+    if max(text, default="") < "\u2e80":
+        return len(text)
+    return len(text) + sum(east_asian_width(character) in "WF" for character in text)
+
+
+@dataclass
+class Column:
+    """`forms` are ways to write the column, each with a cell a row, from fullest to narrowest."""
+
+    heading: str
+    forms: list[list[Cell]]
+    is_variable: bool = True
+
+    @property
+    def cells(self) -> list[Cell]:
+        return self.forms[0]
+
+    def width(self, form: int = 0) -> int:
+        lines = (line for cell in self.forms[form] for line in cell)
+        return max(map(_cell_width, (self.heading, *lines)))
+
+
+@dataclass
+class FittedTable:
+    """`parts` stand one above the other, if the columns do not all fit side by side."""
+
+    passes: list[Pass]
+    left_out: list[int]
+    """How many passes are left out before each row, and after the last."""
+    parts: list[list[Column]]
+
+    def gap_text(self, row: int) -> str:
+        return f"{MORE} {counted(self.left_out[row], 'pass')} left out" if self.left_out[row] else ""
+
+
+def fit(table: Table, indexes: list[int], width: int) -> FittedTable:
+    passes = [table[index] for index in indexes]
+    numbers = Column("pass", [[[str(index + 1)] for index in indexes]], is_variable=False)
+    room = width - numbers.width() - GAP
+    columns = [
+        _variable_column(heading, [row.changes.get(name) for row in passes], room)
+        for heading, name in zip(table.columns[1:], table.variables, strict=True)
+    ]
+    columns += _note_columns(passes, room)
+    for count in range(1, len(columns) + 1):
+        if parts := _arrange(columns, count, room):
+            break
+    else:
+        parts = [[Column(each.heading, each.forms[-1:], each.is_variable)] for each in columns]
+    edges = zip([-1, *indexes], [*indexes, len(table)], strict=True)
+    left_out = [after - before - 1 for before, after in edges]
+    return FittedTable(passes, left_out, [[numbers, *part] for part in parts or [[]]])
+
+
+def _arrange(columns: list[Column], count: int, room: int) -> list[list[Column]] | None:
+    """Narrow the columns, greatest saving first, until they fit in `count` parts."""
+    trial = [Column(each.heading, each.forms[:], each.is_variable) for each in columns]
+    while True:
+        parts: list[list[Column]] = [[]]
+        for column in trial:
+            if parts[-1] and sum(each.width() + GAP for each in parts[-1]) + column.width() > room:
+                parts.append([])
+            parts[-1].append(column)
+        if len(parts) <= count and all(column.width() <= room for column in trial):
+            return parts
+        narrowable = [column for column in trial if len(column.forms) > 1]
+        if not narrowable:
+            return None
+        del max(narrowable, key=lambda each: (each.width(), -each.width(1))).forms[0]
+
+
+def _variable_column(heading: str, changes: list[VariableChange | None], room: int) -> Column:
+    def form(write: Callable[[VariableChange], Cell]) -> list[Cell]:
+        return [write(change) if change else [UNCHANGED] for change in changes]
+
+    widest = min(_BRIEF_WIDTH, room)
+    forms = [
+        form(lambda change: [change.line()]),
+        form(lambda change: change.brief(widest)),
+        form(lambda change: _newest(change, widest)),
+        form(lambda change: _newest(change, min(widest, 20))),
+    ]
+    column = Column(heading, forms)
+    narrowing = [0]
+    for index in range(1, len(forms)):
+        if column.width(index) < column.width(narrowing[-1]):
+            narrowing.append(index)
+    return Column(heading, [forms[index] for index in narrowing])
+
+
+def _newest(change: VariableChange, width: int) -> Cell:
+    """Without the value at the start of the pass, which is in the row above."""
+    texts = change.texts(width + 1, BRIEF_DIGITS)
+    readable = len(texts[-1]) <= width and (len(texts) == 1 or texts[-1] != texts[0])
+    if change.edited or not readable or is_cut(texts[-1]):
+        return change.brief(width)
+    several = len(change.moments) > 2 or change.skips
+    return [f"{MORE}{ARROW}{texts[-1]}" if several else texts[-1]]
+
+
+def _note_columns(passes: list[Pass], room: int) -> list[Column]:
+    """A column for each test and inner loop, and one for calls, jumps and output."""
+    widths = [min(width, room) for width in (2 * _NOTE_WIDTH, _NOTE_WIDTH, 28)]
+    notes = [[row.notes(width) for row in passes] for width in widths]
+    tests = dict.fromkeys(note.subject for row in notes[0] for note in row if note.kind == "test")
+    columns = []
+    for subject in tests:
+        cells = [
+            [note.outcome for note in row if note.kind == "test" and note.subject == subject]
+            for row in notes[0]
+        ]
+        heading = clip(subject, min(_TEST_HEADING_WIDTH, room))
+        columns.append(Column(heading, [[cell or [UNCHANGED] for cell in cells]], is_variable=False))
+    forms = [
+        [[str(note) for note in row if note.kind != "test"] for row in rows] for rows in notes
+    ]
+    if any(forms[0]):
+        kinds = {note.kind for row in notes[0] for note in row} - {"test"}
+        heading = "calls" if kinds == {"call"} else "output" if kinds == {"output"} else "also"
+        columns.append(Column(heading, forms, is_variable=False))
+    return columns

@@ -1,0 +1,195 @@
+"""Which cards a run is shown as, and which cards each one opens into."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
+from typing import overload
+
+from tracer.replay.cards import CallsCard, Card, EndCard, LoopCard, PassCard, StepCard
+from tracer.replay.loops import Loop, loop_starting_at
+from tracer.replay.run import Run
+from tracer.replay.tables import calls_between
+from tracer.trace.format import Fold
+from tracer.trace.history import Stint
+
+SHORT_TRACE = 40
+SHORT_LOOP = 3
+_FEW_CALLS = 3
+_TIMES_A_FUNCTION_IS_OPENED = 2
+_RECURSION_SEARCH = 200
+_MAX_OPENED_DEPTH = 30
+_PASSES_SEARCHED = 3
+
+
+class LazyCards(Sequence[Card]):
+    def __init__(self, size: int, make: Callable[[int], Card]) -> None:
+        self._size, self._make = size, make
+
+    def __len__(self) -> int:
+        return self._size
+
+    @overload
+    def __getitem__(self, index: int) -> Card: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Card]: ...
+    def __getitem__(self, index: int | slice) -> Card | list[Card]:
+        chosen = range(self._size)[index]
+        return self._make(chosen) if isinstance(chosen, int) else list(map(self._make, chosen))
+
+
+def top_cards(run: Run, fold: Fold) -> Sequence[Card]:
+    history = run.history
+    steps = len(history)
+    ends_by_itself = run.end.reason in ("finished", "exit") and not run.end.message
+    if fold == "never" or (fold == "auto" and steps <= SHORT_TRACE):
+        raised = run.end.reason == "exception" and steps and history.action(steps).event == "raise"
+        return LazyCards(
+            steps + (not ends_by_itself and not raised),
+            lambda index: StepCard(run, index + 1) if index < steps else EndCard(run),
+        )
+    opener = _Opener(run)
+    cards = list(opener.cards(history.roots[0]))
+    threads = history.roots[1:]
+    if len(threads) > 4 * _FEW_CALLS:
+        cards.append(CallsCard(run, threads))
+    else:
+        cards += [card for stint in threads for card in opener.call(stint)]
+    if threads:
+        cards.sort(key=attrgetter("last"))
+    last = cards[-1] if cards else None
+    raised = run.end.reason == "exception" and isinstance(last, StepCard) and last.event == "raise"
+    return cards if ends_by_itself or raised else [*cards, EndCard(run)]
+
+
+class _Opener:
+    """At the top level, the first calls of each function are shown card by card."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._times_opened: dict[int, int] = {}
+
+    def cards(self, stint: Stint) -> Iterator[Card]:
+        for card in _sequence(self._run, stint, stint.first, stint.last, SHORT_LOOP):
+            if isinstance(card, CallsCard) and len(card.calls) == 1:
+                yield from self.call(card.calls[0])
+            else:
+                yield card
+
+    def call(self, stint: Stint) -> Iterator[Card]:
+        function = id(stint.call.function)
+        times = self._times_opened[function] = self._times_opened.get(function, 0) + 1
+        fresh = times <= _TIMES_A_FUNCTION_IS_OPENED and stint.depth < _MAX_OPENED_DEPTH
+        if fresh and stint.call.function.kind != "class" and not _recurs(stint):
+            yield from self.cards(stint)
+        else:
+            yield CallsCard(self._run, [stint])
+
+
+def _recurs(stint: Stint) -> bool:
+    found = stint.children[:_RECURSION_SEARCH]
+    for inner in found:
+        if inner.call.function is stint.call.function:
+            return True
+        found += inner.children[: max(_RECURSION_SEARCH - len(found), 0)]
+    return False
+
+
+def _sequence(
+    run: Run, stint: Stint, first: int, last: int, short_loop: int, within: Loop | None = None
+) -> Iterator[Card]:
+    """The cards for some of a call's steps. `within` is the loop of which they are one pass."""
+    history, done = run.history, first - 1
+    while done < last:
+        step = history.next_own_step(stint.call, done)
+        if step is None or step > last:
+            yield from _calls(run, stint, done + 1, last)
+            return
+        loop = loop_starting_at(history, stint, step)
+        if loop and not (within and loop.header == within.header):
+            if len(loop) > short_loop:
+                yield LoopCard(run, loop)
+            else:
+                yield from (PassCard(run, loop, index) for index in range(len(loop)))
+            done = max(loop.last, step)
+        else:
+            if step > done + 1:
+                yield from _calls(run, stint, done + 1, step)
+            yield StepCard(run, step)
+            done = step
+
+
+def _calls(run: Run, stint: Stint, first: int, last: int) -> Iterator[Card]:
+    made = calls_between(stint, first, last)
+    calls = stint.children[made.start : made.stop]
+    if len(calls) > _FEW_CALLS:
+        yield CallsCard(run, calls)
+    else:
+        yield from (CallsCard(run, [call]) for call in calls)
+
+
+def children(card: Card) -> Sequence[Card]:
+    """What a card opens into. Inner loops of more than one pass get tables of their own."""
+    run = card.run
+    if isinstance(card, LoopCard):
+        return LazyCards(len(card.loop), lambda index: PassCard(run, card.loop, index))
+    if isinstance(card, PassCard):
+        return list(_sequence(run, card.stint, card.first, card.last, 1, within=card.loop))
+    if not isinstance(card, CallsCard):
+        return []
+    if len(card.calls) > 1:
+        return LazyCards(len(card.calls), lambda index: CallsCard(run, [card.calls[index]]))
+    return list(_sequence(run, card.calls[0], card.first, card.last, 1))
+
+
+def index_of_step(cards: Sequence[Card], step: int) -> int:
+    """The card that holds a step, or failing that the next one."""
+    return min(bisect_left(cards, step, key=attrgetter("last")), len(cards) - 1)
+
+
+def inner_tables(card: Card, shown: set[int]) -> Iterator[tuple[str, LoopCard]]:
+    """One table for each loop inside a card, and where it ran. `shown` has the loops done so far."""
+    if isinstance(card, PassCard):
+        shown.add(card.loop.header)
+    pending: list[tuple[str, Card]] = [("", card)]
+    opened = set()
+    while pending:
+        where, current = pending.pop()
+        if isinstance(current, LoopCard) and current is not card:
+            if current.loop.header in shown:
+                continue
+            shown.add(current.loop.header)
+            yield where, current
+        inside = children(current)
+        if isinstance(current, CallsCard):
+            call = current.calls[0]
+            if len(current.calls) > 1:
+                inside = inside[:1]
+            elif id(call.call.function) in opened:
+                continue
+            else:
+                opened.add(id(call.call.function))
+                where = f"{where}, " * bool(where) + current.run.call_text(call, 44, digits=4)
+        elif isinstance(current, LoopCard):
+            inside = inside[:_PASSES_SEARCHED]
+        elif isinstance(current, PassCard):
+            where = f"{where}, " * bool(where) + f"pass {current.row.index + 1}"
+        pending += [(where, each) for each in reversed(inside) if not isinstance(each, StepCard)]
+
+
+def all_loops(run: Run) -> Iterator[Loop]:
+    """Every run of every loop, in order."""
+    history, ends = run.history, dict[tuple[int, int], int]()
+    recording = history.recording
+    tests = (
+        step
+        for action, steps in zip(recording.actions, history.steps_by_action, strict=True)
+        if action.event == "true" and recording.statements[action.statement].kind in ("for", "while")
+        for step in steps
+    )
+    for step in sorted(tests):
+        stint = history.stint(step)
+        key = id(stint), history.action(step).statement
+        if step > ends.get(key, 0):
+            loop = Loop(history, stint, step)
+            ends[key] = loop.last
+            yield loop

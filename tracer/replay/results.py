@@ -1,0 +1,120 @@
+"""Comparing two programs' results as values."""
+
+import ast
+import math
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from tracer.replay.text import clip, visible
+
+RELATIVE_TOLERANCE = 1e-6
+ABSOLUTE_TOLERANCE = 1e-8
+
+_MARK = "RESULT:"
+_NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
+_MISSING_COMMA = re.compile(r"('[^']*'|\"[^\"]*\")|(?<=[\w.\])'])\s+(?=[-\w.\[('])")
+_NAMES = {"nan": math.nan, "inf": math.inf, "True_": True, "False_": False}
+_WRAPPERS = re.compile(r"array|matrix|u?int\d*|float\d*|bool_?|str_|complex\d*|deque|Counter|OrderedDict")
+_UNREADABLE = (SyntaxError, ValueError, TypeError, ArithmeticError, RecursionError, MemoryError)
+_NOTHING: Any = type("Nothing", (), {"__repr__": lambda _: "nothing"})()
+
+
+class Mismatch(NamedTuple):
+    place: str
+    first: str
+    second: str
+
+
+def result_of(output: str) -> str | None:
+    """What follows the last `RESULT:`, or failing that the last line; None if there is no output."""
+    lines = output.strip().splitlines()
+    for index in reversed(range(len(lines))):
+        if lines[index].lstrip().startswith(_MARK):
+            result = lines[index].lstrip().removeprefix(_MARK)
+            # NumPy prints a matrix over several lines.
+            for line in lines[index + 1 :]:
+                if result.strip() and result.count("[") <= result.count("]"):
+                    break
+                result += " " + line
+            return result.strip()
+    return lines[-1].strip() if lines else None
+
+
+def parse_value(text: str) -> Any:
+    """A literal, read and never run. NumPy's wrappers are taken off. Raises ValueError."""
+    spaced = _MISSING_COMMA.sub(lambda found: found[1] or ", ", text.strip())
+    # `[1 -2]` is a printed array, not a subtraction, so the form with commas comes first.
+    for candidate in (spaced, text.strip()):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return _value(ast.parse(candidate, mode="eval").body)
+        except _UNREADABLE:
+            continue
+    raise ValueError(f"not a value: {text}")
+
+
+def _value(node: ast.AST) -> Any:
+    if isinstance(node, ast.List):
+        return [_value(item) for item in node.elts]
+    if isinstance(node, ast.Tuple):
+        return tuple(_value(item) for item in node.elts)
+    if isinstance(node, ast.Set):
+        return {_value(item) for item in node.elts}
+    if isinstance(node, ast.Dict):
+        return {_value(key): _value(item) for key, item in zip(node.keys, node.values, strict=True)}  # type: ignore[arg-type]
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        return -_value(node.operand)
+    name = getattr(node, "id", None) or getattr(node, "attr", "")
+    if name in _NAMES:
+        return _NAMES[name]
+    if isinstance(node, ast.Call) and len(node.args) == 1:
+        if _WRAPPERS.fullmatch(getattr(node.func, "id", None) or getattr(node.func, "attr", "")):
+            return _value(node.args[0])
+    return ast.literal_eval(node)
+
+
+def close(one: Any, other: Any) -> bool:
+    """Integers are compared exactly, floats within the tolerance."""
+    numbers = (int, float)
+    if not (isinstance(one, numbers) and isinstance(other, numbers)):
+        return bool(one == other)
+    if one == other or (one != one and other != other):
+        return True
+    try:
+        inexact = isinstance(one, float) or isinstance(other, float)
+        return inexact and math.isclose(
+            one, other, rel_tol=RELATIVE_TOLERANCE, abs_tol=ABSOLUTE_TOLERANCE
+        )
+    except OverflowError:
+        return False
+
+
+def mismatches(one: Any, other: Any, place: str = "") -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(one, list | tuple) and isinstance(other, list | tuple):
+        for index in range(max(len(one), len(other))):
+            pair = (each[index] if index < len(each) else _NOTHING for each in (one, other))
+            yield from mismatches(*pair, place=f"{place}[{index}]")  # type: ignore[call-arg, misc]
+    elif isinstance(one, dict) and isinstance(other, dict):
+        for key in {**one, **other}:
+            yield from mismatches(one.get(key, _NOTHING), other.get(key, _NOTHING), f"{place}[{key!r}]")
+    elif not close(one, other):
+        yield place, one, other
+
+
+def first_mismatch(one: str, other: str) -> Mismatch | None:
+    if one == other:
+        return None
+    try:
+        found = next(mismatches(parse_value(one), parse_value(other)), None)
+    except ValueError:
+        # Prose with numbers in it: the words must be equal, and the numbers close.
+        words = (_NUMBER.split(re.sub(r"np\.\w+\(([^()]*)\)", r"\1", text)) for text in (one, other))
+        pieces = [
+            [float(piece) if index % 2 else piece.split() for index, piece in enumerate(each)]
+            for each in words
+        ]
+        differs = next(mismatches(*pieces), None)
+        return Mismatch("", *(clip(visible(text), 60) for text in (one, other))) if differs else None
+    return Mismatch(visible(found[0]), *(clip(repr(each), 60) for each in found[1:])) if found else None

@@ -1,0 +1,219 @@
+"""A recording, indexed so that any step's state is a few binary searches away."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from tracer.trace.format import Action, Function, Recording, Statement
+from tracer.trace.objects import ABSENT, Contents, Edit, ObjectHistory, Value, step_of
+
+_SMALL_CALL = 300
+
+
+class Stint:
+    """A call from its start, or from where it resumes, until it returns or pauses."""
+
+    __slots__ = ("below", "call", "children", "depth", "exit", "first", "last", "result", "thread")
+
+    def __init__(self, call: "Call", below: "Stint | None", first: int, thread: str) -> None:
+        self.call, self.below, self.first, self.thread = call, below, first, thread
+        self.depth: int = below.depth + 1 if below else 0
+        self.children: list[Stint] = []
+        self.last = first - 1
+        """Its last step, or that of a call that it made."""
+        self.exit = 0
+        """The code of the record that ended it, if any did."""
+        self.result: Value = None
+
+
+class Call:
+    __slots__ = ("bound_by_record", "function", "lookups", "runs")
+
+    def __init__(self, function: Function) -> None:
+        self.function = function
+        self.runs: list[int] = []
+        """Where each unbroken run of its own steps starts, and where it stops."""
+        self.bound_by_record: dict[str, dict[int, Value]] | None = None
+        self.lookups: tuple[dict[int, list[int]], dict[str, list[int]]] | None = None
+
+
+class History:
+    """Steps count from 1. The state at step 0 is that before the first."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.log: list[Value] = recording.log
+        self.positions = [0]
+        """Where each step's record is in the log."""
+        self.steps_by_action: list[list[int]] = [[] for _ in recording.actions]
+        self.run_starts: list[int] = []
+        self.run_stints: list[Stint] = []
+        self.calls: list[Call] = []
+        self.roots: list[Stint] = []
+        """The script's own stint, then those with which other threads begin."""
+        self.objects: list[ObjectHistory] = []
+        self.texts: dict[int, tuple[int, int, int, str, str]] = {}
+        self.edits: list[Edit] = []
+        self.idle_edits: dict[int, list[Edit]] = {}
+        """By step: assignments to elements of the values that they already had."""
+        self.bound_by_record: dict[int, list[tuple[Call, str]]] = {}
+        self.outputs: list[tuple[int, int, str]] = []
+        self._last_text = -1, ""
+
+    def __len__(self) -> int:
+        return len(self.positions) - 1
+
+    def action(self, step: int) -> Action:
+        return self.recording.actions[self.log[self.positions[step]]]  # type: ignore[no-any-return]
+
+    def statement(self, step: int) -> Statement:
+        return self.recording.statements[self.action(step).statement]
+
+    def exception(self, step: int) -> str:
+        return str(self.log[self.positions[step] + 1 + len(self.action(step).binds)])
+
+    def stint(self, step: int) -> Stint:
+        return self.run_stints[bisect_right(self.run_starts, step) - 1] if step else self.roots[0]
+
+    def scopes(self, call: Call) -> list[Call]:
+        """Where the call's names are looked up: its own variables, then its module's."""
+        module = self.calls[call.function.module]
+        return [module] if call.function.kind == "module" else [call, module]
+
+    def next_own_step(self, call: Call, after: int) -> int | None:
+        place = bisect_right(call.runs, after + 1)
+        if place % 2:
+            return after + 1
+        return call.runs[place] if place < len(call.runs) else None
+
+    def previous_own_step(self, call: Call, before: int) -> int | None:
+        place = bisect_right(call.runs, before - 1)
+        if place % 2:
+            return before - 1
+        return call.runs[place - 1] - 1 if place else None
+
+    def own_steps_by_action(self, call: Call) -> dict[int, list[int]]:
+        return self._lookups(call)[0]
+
+    def bindings(self, scope: Call) -> dict[str, list[int]]:
+        """For each name, in order of first appearance: the steps that bind or unbind it."""
+        return self._lookups(scope)[1]
+
+    def _lookups(self, call: Call) -> tuple[dict[int, list[int]], dict[str, list[int]]]:
+        if call.lookups is None:
+            by_action = self._group_by_action(call)
+            parts: dict[str, list[list[int]]] = {}
+            for action, steps in by_action.items():
+                for name in self.recording.actions[action].binds:
+                    parts.setdefault(name, []).append(steps)
+            for name, bound in (call.bound_by_record or {}).items():
+                parts.setdefault(name, []).append(list(bound))
+            merged = {
+                name: lists[0] if len(lists) == 1 else sorted(chain(*lists))
+                for name, lists in parts.items()
+            }
+            call.lookups = by_action, dict(sorted(merged.items(), key=lambda pair: pair[1][0]))
+        return call.lookups
+
+    def _group_by_action(self, call: Call) -> dict[int, list[int]]:
+        runs, groups = call.runs, dict[int, list[int]]()
+        size = sum(runs[1::2]) - sum(runs[::2])
+        if size > _SMALL_CALL:
+            # Unless the function overlaps itself, its steps in this range are this call's.
+            for action, steps in enumerate(self.steps_by_action):
+                within = steps[bisect_left(steps, runs[0]) : bisect_left(steps, runs[-1])]
+                if within and self.stint(within[0]).call.function is call.function:
+                    groups[action] = within
+            if sum(map(len, groups.values())) == size:
+                return groups
+            groups = {}
+        log, positions = self.log, self.positions
+        for step in chain(*map(range, runs[::2], runs[1::2])):
+            groups.setdefault(log[positions[step]], []).append(step)
+        return groups
+
+    def value(self, scope: Call, name: str, step: int) -> Value:
+        """A variable's value after a step, or ABSENT."""
+        steps = self.bindings(scope).get(name, ())
+        place = bisect_right(steps, step)
+        return self._bound(scope, name, steps[place - 1]) if place else ABSENT
+
+    def _bound(self, scope: Call, name: str, step: int) -> Value:
+        by_record = scope.bound_by_record and scope.bound_by_record.get(name)
+        if by_record and step in by_record:
+            return by_record[step]
+        return self.log[self.positions[step] + 1 + self.action(step).binds.index(name)]
+
+    def variables(self, scope: Call, step: int) -> dict[str, Value]:
+        found = {}
+        for name, steps in self.bindings(scope).items():
+            if steps[0] > step:
+                break
+            value = self._bound(scope, name, steps[bisect_right(steps, step) - 1])
+            if value is not ABSENT:
+                found[name] = value
+        return found
+
+    def visible(self, step: int, call: Call | None = None) -> dict[str, Value]:
+        """Locals over globals."""
+        found: dict[str, Value] = {}
+        for scope in reversed(self.scopes(call or self.stint(step).call)):
+            found.update(self.variables(scope, step))
+        return found
+
+    def variables_named(self, call: Call, names: Iterable[str], step: int) -> dict[str, Value]:
+        """Those of the names that are visible."""
+        found = {}
+        for name in names:
+            for scope in self.scopes(call):
+                if (value := self.value(scope, name, step)) is not ABSENT:
+                    found[name] = value
+                    break
+        return found
+
+    def variable_names(self) -> set[str]:
+        by_steps = {name for action in self.recording.actions for name in action.binds}
+        return by_steps | {name for bound in self.bound_by_record.values() for _, name in bound}
+
+    def bound_at(self, step: int) -> list[tuple[Call, str]]:
+        """The variables that a step binds or unbinds, of whichever call."""
+        call = self.stint(step).call
+        own = [(call, name) for name in self.action(step).binds]
+        others = self.bound_by_record.get(step)
+        return list(dict.fromkeys(own + others)) if others else own
+
+    def contents(self, number: int, step: int) -> Contents:
+        return self.objects[number].at(step)
+
+    def string(self, number: int) -> str:
+        """A `str` object, rebuilt from the edits that made it."""
+        chain_of_edits, known = [], number
+        while known in self.texts and known != self._last_text[0]:
+            chain_of_edits.append(self.texts[known])
+            known = self.texts[known][0]
+        recent = known == self._last_text[0]
+        text: str = self._last_text[1] if recent else self.objects[known].first.items[0]
+        for _, start, stop, before, after in reversed(chain_of_edits):
+            text = text if stop - start == len(text) else text[start:stop]
+            text = before + text if before else text
+            text += after
+        self._last_text = number, text
+        return text
+
+    def edits_between(self, before: int, last: int) -> range:
+        return range(*(bisect_right(self.edits, step, key=step_of) for step in (before, last)))
+
+    def outputs_between(self, before: int, last: int) -> range:
+        """The indexes in `outputs`. What follows the last step counts as that step's."""
+        stop = len(self.outputs) if last >= len(self) else bisect_right(self.outputs, last, key=step_of)
+        return range(bisect_right(self.outputs, before, key=step_of), stop)
+
+    def printed(self) -> str:
+        return "".join(text for _, stream, text in self.outputs if stream == 1)
+
+    def stack(self, step: int) -> Iterator[Stint]:
+        """The running call, then those beneath it."""
+        stint: Stint | None = self.stint(step)
+        while stint:
+            yield stint
+            stint = stint.below
