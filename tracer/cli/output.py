@@ -3,6 +3,8 @@
 import codecs
 import io
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from tracer.files import write_file
@@ -33,10 +35,17 @@ def in_terminal() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
 
 
+def printable(message: str) -> str:
+    """A file's name or contents may be in a message, and must not steer the terminal."""
+    return "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in message)
+
+
+def say(message: str) -> None:
+    print(printable(message))
+
+
 def complain(message: str) -> None:
-    """A file's name or contents may be in the message, and must not steer the terminal."""
-    safe = "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in message)
-    print(f"tracer: {safe}", file=sys.stderr)
+    print(f"tracer: {printable(message)}", file=sys.stderr)
 
 
 def deliver(content: bytes, path: Path | None) -> None:
@@ -59,3 +68,18 @@ class StepCounter:
         if line or self._width:
             print(f"{line:<{self._width}}\r", end="", file=sys.stderr, flush=True)
         self._width = len(line)
+
+
+@contextmanager
+def progress_bar(description: str, total: int) -> Iterator[Callable[[], None]]:
+    """Yields the function that advances it. It shows only on a terminal's standard error."""
+    if not sys.stderr.isatty() or total < 2:
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns()[:2], MofNCompleteColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(description, total=total)
+        yield lambda: progress.advance(task)

@@ -304,7 +304,7 @@ class EndCard(Card):
 
     def title_within(self, value_width: int) -> str:
         message = visible(self.run.end.message).replace("\n", " ")
-        return clip(message, WHOLE_WIDTH) or f"the run ended: {self.run.end.reason}"
+        return clip(message, WHOLE_WIDTH) or "the script ran no statement"
 
     @property
     def caption(self) -> str:

@@ -40,7 +40,7 @@ class LazyCards(Sequence[Card]):
 def top_cards(run: Run, fold: Fold) -> Sequence[Card]:
     history = run.history
     steps = len(history)
-    ends_by_itself = run.end.reason in ("finished", "exit") and not run.end.message
+    ends_by_itself = run.end.reason in ("finished", "exit") and not run.end.message and steps > 0
     if fold == "never" or (fold == "auto" and steps <= SHORT_TRACE):
         raised = run.end.reason == "exception" and steps and history.action(steps).event == "raise"
         return LazyCards(

@@ -48,6 +48,13 @@ class Link:
         position = divmod(self.index, self.shape[1]) if len(self.shape) == 2 else (self.index,)
         return f"{self.array}[{', '.join(map(str, position))}]"
 
+    def text(self, width: int) -> str:
+        """The array, with the current element between `‹` and `›`."""
+        window = self.window(width)
+        shown = [f"‹{self.elements[at]}›" if at == self.index else self.elements[at] for at in window]
+        more = window.start > 0, window.stop < len(self.elements)
+        return f"[{', '.join(['…'] * more[0] + shown + ['…'] * more[1])}]"
+
     def window(self, width: int) -> range:
         """The elements around the current one that fit in a width."""
         start, stop = self.index, self.index + 1
@@ -80,7 +87,9 @@ class Links:
                     for moment in (step, *(edit[0] for edit in edits[-1:] if edit[0] > step)):
                         contents = library.contents(number, moment)
                         statement = library.statement(min(moment, len(library)))
-                        if contents.type.base in ("array", "list") and not statement.file:
+                        # A list that is filled in piece by piece was not computed at once.
+                        whole = contents.type.base == "array" or (contents.type.base == "list" and not edits)
+                        if whole and not statement.file:
                             shape = contents.type.shape or (len(contents.items),)
                             found = Array(name, moment, statement.line, value, shape)
                             arrays.setdefault(name, []).append(found)

@@ -25,6 +25,13 @@ class Stint:
         """The code of the record that ended it, if any did."""
         self.result: Value = None
 
+    def stack(self) -> Iterator["Stint"]:
+        """This one, then those beneath it."""
+        stint: Stint | None = self
+        while stint:
+            yield stint
+            stint = stint.below
+
 
 class Call:
     __slots__ = ("bound_by_record", "function", "lookups", "runs")
@@ -212,8 +219,4 @@ class History:
         return "".join(text for _, stream, text in self.outputs if stream == 1)
 
     def stack(self, step: int) -> Iterator[Stint]:
-        """The running call, then those beneath it."""
-        stint: Stint | None = self.stint(step)
-        while stint:
-            yield stint
-            stint = stint.below
+        return self.stint(step).stack()

@@ -74,3 +74,10 @@ class Journal:
                     data = data[os.write(spool, data) :]
             finally:
                 os.close(spool)
+
+    def discard(self) -> None:
+        """The parent has gone, and nobody will read the spool."""
+        try:  # noqa: SIM105 - contextlib is slow to import.
+            os.unlink(self._path)
+        except OSError:
+            pass

@@ -125,6 +125,7 @@ class Session:
             if self._journal.bytes_written > protocol.MAX_RECORDING_BYTES:
                 self._stop_at_limit("data")
             if os.getppid() != self._parent:
+                self._journal.discard()
                 os._exit(protocol.LIMIT_STATUS)
         self._watching.release()
 

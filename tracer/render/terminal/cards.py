@@ -6,7 +6,7 @@ from tracer.render.terminal.lines import BAD, CHANGED, QUIET, STRONG, Page, pad,
 from tracer.replay.cards import Card
 from tracer.replay.changes import ARROW, VariableChange
 from tracer.replay.links import Link
-from tracer.replay.text import MORE, visible
+from tracer.replay.text import visible
 
 _MAX_NAME_WIDTH = 14
 _MAX_VALUES = 12
@@ -74,13 +74,8 @@ def link_lines(page: Page, links: list[Link]) -> list[Text]:
     lines = []
     for link in links:
         prefix = Text.assemble((f"  line {link.line}: ", QUIET), f"{link.element} of ")
-        window = link.window(page.width - prefix.cell_len - 8)
-        text = Text("[" + f"{MORE}, " * bool(window.start))
-        for index in window:
-            text.append(", " * (index > window.start))
-            element = link.elements[index]
-            text.append(*((f"‹{element}›", CHANGED) if index == link.index else (element, "")))
-        text.append(f", {MORE}" * (window.stop < len(link.elements)) + "]")
+        text = Text(link.text(page.width - prefix.cell_len - 8))
+        text.highlight_regex("‹.*›", CHANGED)
         lines += page.hang(prefix, text)
     return [Text("NumPy computes every pass at once", QUIET), *lines] if lines else []
 

@@ -1,0 +1,61 @@
+"""A walkthrough as Markdown, in the subset that repository hosts, MkDocs and Quarto share."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import Environment
+from rich.console import Console
+
+from tracer.render import templating
+from tracer.render.terminal.lines import CURRENT, Page
+from tracer.render.terminal.plots import plot_lines
+from tracer.render.terminal.tables import grid_lines
+from tracer.render.walkthrough import WIDTH, Line, Walkthrough
+from tracer.replay.pictures import Grid, Picture
+from tracer.replay.replay import Replay
+
+_SPECIAL = re.compile(r"[\\`*_\[\]<>&|#~$!{}^@]")
+
+
+def plain(text: str) -> str:
+    """Character references, because not every flavour honours every backslash escape."""
+    return _SPECIAL.sub(lambda found: f"&#{ord(found[0])};", text)
+
+
+def code(text: str) -> str:
+    """Inline code that is safe in a table's cell too."""
+    if not text.strip():
+        return ""
+    awkward = "`" in text or "|" in text or text.endswith("\\")
+    return f"<code>{plain(text)}</code>" if awkward else f"`{text}`"
+
+
+def fenced(text: str, language: str = "text") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def numbered(lines: Iterable[Line]) -> str:
+    rows = (f"{CURRENT if line.current else ' '} {line.number:>2}  {line.text}" for line in lines)
+    return fenced("\n".join(row.rstrip() for row in rows))
+
+
+def drawing(subject: Grid | Picture) -> str:
+    page = Page(Console(), WIDTH - 12, coloured=False)
+    lines = grid_lines(page, subject) if isinstance(subject, Grid) else plot_lines(page, subject)
+    return fenced("\n".join(line.plain.rstrip() for line in lines))
+
+
+@cache
+def jinja() -> Environment:
+    filters = {each.__name__: each for each in (plain, code, fenced, numbered, drawing)}
+    return templating.environment(filters, escape_html=False)  # type: ignore[arg-type]
+
+
+def to_markdown(replay: Replay, template: Path | None = None) -> str:
+    """A link to another lesson leads to that lesson's export in the same folder."""
+    page = Walkthrough(replay, lambda name: f"{quote(name)}.md")
+    return templating.fill(jinja(), "walkthrough.md", template, **vars(page)).rstrip() + "\n"

@@ -1,0 +1,1 @@
+"""The full-screen viewer: keys and panes around the terminal renderer."""
