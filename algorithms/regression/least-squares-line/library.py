@@ -1,0 +1,10 @@
+import numpy as np
+
+xs = np.array([1, 2, 3, 4, 5])
+ys = np.array([3, 4, 8, 9, 11])
+dx = xs - xs.mean()
+dy = ys - ys.mean()
+slope = (dx @ dy) / (dx @ dx)
+intercept = ys.mean() - slope * xs.mean()
+print("np.polyfit agrees:", np.allclose([slope, intercept], np.polyfit(xs, ys, 1)))
+print("RESULT:", [float(slope), float(intercept)])
