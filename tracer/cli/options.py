@@ -113,14 +113,15 @@ def protect(given: dict[str, Any], inputs: list[Path], *outputs: Path | None) ->
         check_writable(output, inputs + others)
 
 
-def replay_of(given: dict[str, Any], *outputs: Path | None, **overrides: Any) -> Replay:
+def replay_of(given: dict[str, Any], *outputs: Path | None, with_library: bool = True) -> Replay:
     from tracer.course.documents import document_of, files_read
     from tracer.replay.replay import Replay
     from tracer.trace.format import Settings
 
     target = target_of(given, *outputs)
     plots = tuple(map(_plot, given.get("plot", ())))
-    document = document_of(target, run_options(given)._replace(**overrides))
+    needed = target if with_library else target._replace(library=None)
+    document = document_of(needed, run_options(given))
     protect(given, files_read(target, document), *outputs)
     declared = document.lesson.settings if document.lesson else Settings()
     replay = Replay(document, str(target.path), _settings(declared, given, plots))

@@ -1,1 +1,114 @@
-COMMANDS=()
+"""The commands for practice and feedback: worksheet, quiz and diff."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tracer.cli import options
+from tracer.cli.options import PATH, ScriptCommand
+from tracer.cli.output import deliver, in_terminal, progress_bar, say
+from tracer.cli.traces import show
+from tracer.errors import TracerError
+
+_seed_option = click.option("--seed", type=int, default=0, metavar="N", help="Another number, another variant.")
+_hide_option = click.option("--hide", multiple=True, metavar="NAMES", help="Variables to leave out: a,b")
+
+
+def _share(context: click.Context, parameter: click.Parameter, text: str) -> float:
+    number = click.FLOAT.convert(text.removesuffix("%"), parameter, context)
+    share = number / 100 if text.endswith("%") else number
+    if not 0 <= share <= 1:
+        raise click.BadParameter("give a share from 0 to 1, or a percentage such as 60%")
+    return float(share)
+
+
+@click.command(cls=ScriptCommand, epilog="Example: tracer worksheet update-centroids -o sheet.html")
+@options.target_options
+@click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="An .html or .md file.")
+@click.option("--key", type=PATH, metavar="FILE", help="The answer key (default: NAME-key beside it).")
+@click.option("--columns", multiple=True, metavar="NAMES", help="The tables' columns: i,total")
+@click.option("--blanks", default="60%", callback=_share, metavar="SHARE", help="How many cells to blank (default 60%).")
+@_hide_option
+@_seed_option
+def worksheet(output: Path, key: Path | None, blanks: float, seed: int, **given: Any) -> None:
+    """Write trace tables to fill in, and their answer key."""
+    from tracer.files import write_file
+    from tracer.teach.worksheet import make_worksheet
+
+    formats: dict[str, Any] = {".html": "html", ".htm": "html", ".md": "md"}
+    if output.suffix.lower() not in formats:
+        raise TracerError(f"{output}: a worksheet's name must end in .html or .md")
+    key = key or output.with_stem(f"{output.stem}-key")
+    if key.resolve() == output.resolve():
+        raise TracerError(f"{key}: the key needs a file of its own")
+    replay = options.replay_of(given, output, key, with_library=False)
+    sheet, answers = make_worksheet(replay, formats[output.suffix.lower()], blanks, seed)
+    write_file(key, answers)
+    write_file(output, sheet)
+    say(f"Wrote {output}, and its answers in {key}.")
+
+
+@click.command(cls=ScriptCommand, epilog="Example: tracer quiz insertion-sort")
+@options.target_options
+@click.option("--questions", type=click.IntRange(1), default=8, metavar="N", help="At most (default 8).")
+@click.option("--print", "printed", is_flag=True, help="Ask line by line, without the viewer.")
+@_hide_option
+@_seed_option
+def quiz(questions: int, printed: bool, seed: int, **given: Any) -> None:
+    """Predict values before the replay reveals them."""
+    from tracer.teach.quiz import choose_questions
+
+    if not (given["stdin"] or in_terminal()):
+        given["stdin"] = b""  # Standard input holds the answers, not the script's input.
+    replay = options.replay_of(given)
+    chosen = choose_questions(replay.run, questions, seed)
+    if in_terminal() and not printed:
+        from tracer.teach.quiz_viewer import QuizViewer
+
+        (viewer := QuizViewer(replay, chosen)).run()
+        say(viewer.score)
+    else:
+        from rich.console import Console
+
+        from tracer.teach.quiz_plain import run_quiz
+
+        run_quiz(chosen, Console(), sys.stdin)
+
+
+@click.command(cls=ScriptCommand, epilog="Example: tracer diff reference.py handed-in/*.py")
+@click.argument("reference", shell_complete=options.complete_target)
+@click.argument("submissions", metavar="SUBMISSION...", nargs=-1, required=True, type=PATH)
+@options.running_options
+@click.option("--format", type=click.Choice(["json", "csv"], case_sensitive=False), help="A row a submission.")
+@click.option("-o", "--output", type=PATH, metavar="FILE", help="Write the JSON or CSV here.")
+@click.option("--open", "opens", is_flag=True, help="Start the viewer at the first wrong step.")
+def diff(
+    reference: str, submissions: tuple[Path, ...], format: str | None, output: Path | None, opens: bool, **given: Any
+) -> int:
+    """Find where each submission first leaves a reference.
+
+    A SUBMISSION may be a folder of scripts. They run with your rights: this is no sandbox.
+    """
+    from tracer.course.targets import find_target
+    from tracer.teach import marking, reports
+
+    paths = marking.expand(submissions, find_target(reference).path)
+    if opens and len(paths) > 1:
+        raise TracerError("--open takes one submission")
+    if output and (format := format or output.suffix.lower()[1:]) not in ("json", "csv"):
+        raise TracerError(f"{output}: the name must end in .json or .csv, or give --format")
+    options.protect(given, [*paths, *find_target(reference).files], output)
+    with progress_bar("comparing", len(paths)) as advance:
+        feedback, replay = marking.mark_all(reference, paths, options.run_options(given), advance)
+    if format:
+        deliver((reports.as_json if format == "json" else reports.as_csv)(feedback), output)
+    if output or not format:
+        reports.print_report(feedback)
+    if opens and replay:
+        show(replay, feedback[0].step, message=feedback[0].message or feedback[0].summary)
+    return int(any(each.verdict != "same" for each in feedback))
+
+
+COMMANDS = (worksheet, quiz, diff)

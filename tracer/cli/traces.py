@@ -17,14 +17,14 @@ if TYPE_CHECKING:
     from tracer.replay.replay import Replay
 
 
-def show(replay: Replay, step: int | None, printed: bool = False) -> None:
+def show(replay: Replay, step: int | None, printed: bool = False, message: str = "") -> None:
     """Open the viewer, or print the cards where there is no terminal."""
     if step is not None and step > len(replay.history):
         raise TracerError(f"--at {step}: the trace has {len(replay.history):,} steps")
     if in_terminal() and not printed:
         from tracer.viewer.app import Viewer
 
-        Viewer(replay, step).run()
+        Viewer(replay, step, message).run()
         return
     from rich.console import Console
 

@@ -91,11 +91,22 @@ class Card:
         return self.title_within(WHOLE_WIDTH)
 
     def title_for(self, width: int) -> str:
-        """The title, shortened if it would take more than two lines of a width."""
-        for value_width in (WHOLE_WIDTH, width - 16, 36, 20):
-            if len(title := self.title_within(value_width)) <= 2 * width - 20:
+        """The title within about two lines. It drops first what an inner loop kept rebinding."""
+        room = 2 * width - 20
+        for value_width in (WHOLE_WIDTH, width - 16):
+            if len(title := self.title_within(value_width)) <= room:
+                return title
+        changed = [change for change in self.values if not change.stays]
+        if self.kind not in ("pass", "loop") or not changed:
+            return clip(self.title_within(30), 3 * width)
+        headings, kept = {each.name: each.heading(width - 24) for each in changed}, set[str]()
+        for change in sorted(changed, key=lambda each: (each.is_scratch, not each.edited)):
+            room -= len(headings[change.name]) + 2
+            if kept and (room < 3 or change.is_scratch):
                 break
-        return clip(title, 3 * width)
+            kept.add(change.name)
+        shown = [heading for name, heading in headings.items() if name in kept]
+        return ", ".join(shown + ["…"] * (len(shown) < len(headings)))
 
     def title_within(self, value_width: int) -> str:
         """The title, with each value shortened to a width."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import merge
 from itertools import groupby, islice
+from operator import eq
 
 from tracer.replay.differences import (
     Element,
@@ -26,7 +27,7 @@ ARROW = " → "
 GONE = "(deleted)"
 WHOLE_WIDTH = 200
 """A value longer than this is never shown whole on a card."""
-BRIEF_DIGITS = 4
+BRIEF_DIGITS, SUMMARY_DIGITS = 4, 6
 
 _FEW_EDITS = 100
 _MERGED_EDITS = 500
@@ -53,6 +54,11 @@ class VariableChange:
         """It was assigned the value that it had."""
         return len(self.moments) == 1
 
+    @property
+    def is_scratch(self) -> bool:
+        """It was rebound more than once."""
+        return len(self.moments) + self.skips > 2 and not self.edited
+
     def texts(self, limit: int = WHOLE_WIDTH, digits: int | None = None) -> list[str]:
         """The values in turn. A variable that is new has no first one."""
         moments = self.moments[self.moments[0].value is ABSENT :]
@@ -62,7 +68,7 @@ class VariableChange:
     def heading(self, width: int) -> str:
         """`name ← value`; for a long value changed in place, `name[3] ← value`."""
         history, name = self.history, visible(self.name)
-        digits = BRIEF_DIGITS + 2 if width < WHOLE_WIDTH else None
+        digits = SUMMARY_DIGITS if width < WHOLE_WIDTH else None
         text = moment_text(history, self.moments[-1], width, digits) or GONE
         if not is_cut(text) or not self.edited:
             return f"{name} ← {text}"
@@ -72,15 +78,22 @@ class VariableChange:
         label, _, new = elements[0]
         return f"{name}{label} ← {moment_text(history, new, width, digits) or GONE}"
 
-    def whole(self, limit: int = WHOLE_WIDTH) -> list[str] | None:
-        """The values in turn, if none is longer than the limit."""
-        texts = self.texts(limit + 12)
-        return texts if all(len(text) <= limit and not is_cut(text) for text in texts) else None
+    def whole(self, limit: int = WHOLE_WIDTH, digits: int | None = None) -> list[str] | None:
+        """The values in turn, if none is longer than the limit. Rounding hides no change."""
+        texts = self.texts(limit, digits)
+        if any(len(text) > limit or is_cut(text) for text in texts):
+            return None
+        return self.whole(limit) if digits and any(map(eq, texts, texts[1:])) else texts
 
-    def line(self) -> str:
+    def line(self, digits: int | None = None) -> str:
         """One line of text: whole values if they are short, else the elements that changed."""
-        whole = self.whole()
-        return ARROW.join(whole) if whole else ", ".join(self.brief(WHOLE_WIDTH // 2, None))
+        whole = self.whole(digits=digits)
+        return ARROW.join(whole) if whole else ", ".join(self.brief(WHOLE_WIDTH // 2, digits))
+
+    @property
+    def digits(self) -> int | None:
+        """One step shows floats in full, and a summary of many rounds them."""
+        return None if self.last_step - self.before == 1 else SUMMARY_DIGITS
 
     def sentence(self, limit: int = WHOLE_WIDTH) -> str:
         name = visible(self.name)
@@ -88,12 +101,12 @@ class VariableChange:
 
     def readable(self, width: int) -> list[str]:
         """Lines for a card: the whole values if they fit, else the brief form."""
-        whole = self.whole(width)
+        whole = self.whole(width, self.digits)
         if whole and len(line := ARROW.join(whole)) <= width:
             return [line]
         if self.moments[0].value is ABSENT and len(self.moments) == 2:
-            return self.whole() or self.texts(WHOLE_WIDTH - 50, BRIEF_DIGITS)
-        return self.brief(width, BRIEF_DIGITS + 2, most=6)
+            return self.whole(digits=self.digits) or self.texts(WHOLE_WIDTH - 50, BRIEF_DIGITS)
+        return self.brief(width, SUMMARY_DIGITS, most=6)
 
     def brief(self, width: int, digits: int | None = BRIEF_DIGITS, most: int = 4) -> list[str]:
         """Short lines that never hide the change."""
@@ -102,7 +115,7 @@ class VariableChange:
         fits = len(ARROW.join(texts)) <= width and not any(map(is_cut, texts))
         if first.value is ABSENT or last.value is ABSENT or self.stays:
             return [ARROW.join(texts)] if fits else [texts[-1]]
-        if fits and all(old != new for old, new in zip(texts, texts[1:], strict=False)):
+        if fits and not any(map(eq, texts, texts[1:])):
             return [ARROW.join(texts)]
         elements, more = self.elements
         if not elements:  # It came back to where it began.
@@ -152,7 +165,9 @@ def element_text(history: History, element: Element, width: int, digits: int | N
         return f"{label} + {moment_text(history, new, room, digits)}".lstrip()
     if new.value is ABSENT:
         return f"{label} − {moment_text(history, old, room, digits)}".lstrip()
-    return f"{label} {ARROW.join(contrast(history, old, new, max(room // 2, 12), digits))}".lstrip()
+    shorter = min(len(moment_text(history, each, room, digits) or "") for each in (old, new))
+    limit = max(room - len(ARROW) - shorter, room // 2, 16)
+    return f"{label} {ARROW.join(contrast(history, old, new, limit, digits))}".lstrip()
 
 
 def emphasis(old: str, new: str) -> list[tuple[int, int]]:
@@ -257,9 +272,16 @@ def _has_changed(history: History, old: Moment, new: Moment, edited: dict[int, s
         return differ(history, old, new)
     if len(edited) > _FEW_EDITS:
         return True
-    # The same object: an edit that it reaches is a change, unless its step undid it.
-    touched = [n for n in edited if history.objects[n].edits_between(old.step, new.step)]
-    if not touched or touched == new.value and len(history.edits_between(old.step, new.step)) == 1:
-        return bool(touched)
+    # The same object. An edit may have put in an equal object, or been undone by another.
+    edits = [
+        history.objects[number].edits[index]
+        for number in edited
+        for index in history.objects[number].edits_between(max(old.step, new.step - 1), new.step)
+    ]
+    elements = (element for edit in edits for element in elements_of(history, edit))
+    if not any(differ(history, element.old, element.new) for element in elements):
+        return False
+    if len(edits) == 1 and list(edited) == new.value:
+        return True
     texts = [moment_text(history, moment, WHOLE_WIDTH) or "" for moment in (old, new)]
     return texts[0] != texts[1] or is_cut(texts[0])

@@ -13,8 +13,11 @@ class TooLarge(Exception):
     pass
 
 
-def as_data(history: History, value: Value, step: int, most: int = 20_000) -> Any:
-    """Sequences become lists, and instances dicts of their fields. ABSENT if it is too large."""
+def as_data(history: History, value: Value, step: int, most: int = 20_000, anonymous: bool = False) -> Any:
+    """Sequences become lists, and instances dicts of their fields. ABSENT if it is too large.
+
+    If `anonymous`, the names of the script's own fields and functions are left out.
+    """
     room = most
 
     def convert(item: Value, depth: int) -> Any:
@@ -22,7 +25,9 @@ def as_data(history: History, value: Value, step: int, most: int = 20_000) -> An
         number = number_of(item)
         if number is None:
             plain = scalar(item)
-            return plain[1] if type(plain) is list else plain
+            if type(plain) is not list:
+                return plain
+            return plain[0] if anonymous and plain[0] != "value" else plain[1]
         contents = history.contents(number, step)
         base, items = contents.type.base, contents.items
         room -= 1 + len(items) + len(contents.fields)
@@ -36,7 +41,8 @@ def as_data(history: History, value: Value, step: int, most: int = 20_000) -> An
         if base in SETS:
             return frozenset(writer.text(member, 100) for member in items.values())
         if base in ("instance", "class"):
-            return {name: convert(each, depth + 1) for name, each in contents.fields.items()}
+            fields = {name: convert(each, depth + 1) for name, each in contents.fields.items()}
+            return list(fields.values()) if anonymous else fields
         converted = [each if type(each) is int else convert(each, depth + 1) for each in items]
         if base == "array":
             for length in reversed(contents.type.shape[1:]):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from unicodedata import east_asian_width
 
-from tracer.replay.changes import ARROW, BRIEF_DIGITS, VariableChange
+from tracer.replay.changes import ARROW, BRIEF_DIGITS, SUMMARY_DIGITS, VariableChange
 from tracer.replay.tables import UNCHANGED, Pass, Table
 from tracer.replay.text import MORE, clip, counted, is_cut
 
@@ -96,7 +96,8 @@ def _variable_column(heading: str, changes: list[VariableChange | None], room: i
 
     widest = min(_BRIEF_WIDTH, room)
     forms = [
-        form(lambda change: [change.line()]),
+        form(lambda change: [change.line(SUMMARY_DIGITS)]),
+        form(lambda change: change.brief(min(_BRIEF_WIDTH + 14, room))),
         form(lambda change: change.brief(widest)),
         form(lambda change: _newest(change, widest)),
         form(lambda change: _newest(change, min(widest, 20))),

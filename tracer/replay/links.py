@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 from typing import Any
@@ -114,7 +114,7 @@ class Links:
                 is_ready = any(each.name == link.variable for each in assigned) or card.step >= last
                 if is_ready and all(each.name != link.variable or each.stays for each in later):
                     index = bisect_left(ends, last)
-                    links.setdefault(link.variable, Link(**{**vars(link), "index": index}))
+                    links.setdefault(link.array, replace(link, index=index))
         return list(links.values())
 
     def _search(self, loop: Loop, outer: Loop | None) -> Iterator[tuple[Link, list[int]]]:

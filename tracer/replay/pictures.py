@@ -117,9 +117,9 @@ def grids_for(run: Run, changes: list[VariableChange], first: int, last: int) ->
     grids: dict[Any, Grid] = {}
     for change in changes:
         value = change.moments[-1].value
-        if change.edited and not change.whole(34):
+        if change.edited and not change.whole(34, BRIEF_DIGITS):
             grid = grid_of(run.history, change.name, value, (first, last))
-            if grid:
+            if grid and max(grid.size) > 2:
                 grids.setdefault(value[0], grid)
     return list(grids.values())
 

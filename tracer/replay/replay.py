@@ -34,7 +34,7 @@ class Entry:
     shared: list[str]
     """Sharing that this card's step brought about."""
     pictures: list[Picture]
-    """The declared plots, where they differ from the card before."""
+    """The declared plots, where a loop has changed them and where they reach their last form."""
 
 
 class Replay:
@@ -64,15 +64,15 @@ class Replay:
 
     def entries(self, start: int = 0) -> Iterator[Entry]:
         shown: set[int] = set()
-        drawn: list[Picture] = []
+        drawn, final = list[Picture](), self._unmarked_pictures(len(self.history))
         for index in range(start, len(self.cards)):
             card = self.cards[index]
             inner = list(folding.inner_tables(card, shown))
-            pictures = self.pictures(card.last)
-            unmarked = [replace(picture, marked={}) for picture in pictures]
-            fresh = [picture for picture in unmarked if picture not in drawn]
+            pictures = self._unmarked_pictures(card.last)
+            worthy = pictures if card.kind != "step" else [each for each in pictures if each in final]
+            fresh = [picture for picture in worthy if picture not in drawn]
             yield Entry(index + 1, card, inner, self.new_sharing(card), fresh)
-            drawn = unmarked or drawn
+            drawn = worthy or drawn
 
     def links(self, card: Card) -> list[Link]:
         return self._links.at(card) if self._links else []
@@ -97,6 +97,9 @@ class Replay:
         """For a loop: as the whole of it leaves them."""
         changes = self.run.changes(card.stint.call, card.first, card.last)
         return grids_for(self.run, changes, card.first, card.last)
+
+    def _unmarked_pictures(self, step: int) -> list[Picture]:
+        return [replace(picture, marked={}) for picture in self.pictures(step)]
 
     def pictures(self, step: int) -> list[Picture]:
         found = (picture_of(self.run, plot, step) for plot in self.settings.plots)

@@ -34,10 +34,10 @@ class Run:
         return {
             name: value
             for name, value in self.history.visible(step, call).items()
-            if name not in self.settings.hide and not self._is_code(value, step)
+            if name not in self.settings.hide and not self.is_code(value, step)
         }
 
-    def _is_code(self, value: Value, step: int) -> bool:
+    def is_code(self, value: Value, step: int) -> bool:
         if (number := number_of(value)) is not None:
             if self.history.objects[number].first.type.base != "class":
                 return False

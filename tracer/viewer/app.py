@@ -47,16 +47,17 @@ class Viewer(App[None]):
         Binding(key.names, key.action, show=False, priority="tab" in key.names) for key in keys.KEYS
     ]
 
-    def __init__(self, replay: Replay, step: int | None = None) -> None:
+    def __init__(self, replay: Replay, step: int | None = None, message: str = "") -> None:
         super().__init__(ansi_color=True)
         self.replay = replay
         self.cursor = Cursor(replay.cards)
         self.panes = Panes(replay, self.cursor)
-        self.message = ""
+        self.message = message
+        """Shown in place of the footer until the next move."""
         self.question = ""
         """What the prompt at the bottom is asking for, while it is open."""
         self._asking = ""
-        self._chosen = self.panes.available()[1]
+        self.chosen = self.panes.available()[1]
         self._favoured = self._zoomed = self._helping = False
         self._searched = ""
         self._plot_number = -1
@@ -86,7 +87,7 @@ class Viewer(App[None]):
         alone = self._zoomed or self._helping
         has_tabs = (layout.is_narrow(width) or self._zoomed) and not self._helping
         room = max(height - 2 - has_tabs, 3)
-        chosen = "help" if self._helping else self._chosen
+        chosen = "help" if self._helping else self.chosen
         shown = set()
         with self.batch_update():
             for column in layout.columns_for(width, self.panes.available(), chosen, alone):
@@ -115,7 +116,6 @@ class Viewer(App[None]):
         self.prompt.display = bool(self.question)
         self.prompt.styles.offset = len(line) + 1, height - 2
         self.prompt.styles.width = max(width - len(line) - 1, 4)
-        self.message = ""
 
     def _header(self, width: int) -> Text:
         card, total = self.cursor.card, len(self.replay.history)
@@ -134,12 +134,12 @@ class Viewer(App[None]):
             label = name
             if name == "NumPy" and self.replay.library:
                 label += f" {VERDICT_MARKS[self.replay.library.match]}"
-            item = Text(f"[{label}]", STRONG) if name == self._chosen else Text(f" {label} ")
+            item = Text(f"[{label}]", STRONG) if name == self.chosen else Text(f" {label} ")
             text += Text(" ") + keys.clickable(item, f"choose('{name}')")
         return text
 
     def _moved(self, went: object, otherwise: str) -> None:
-        self.message, self._helping = self.message if went else otherwise, False
+        self.message, self._helping = "" if went else otherwise, False
         self.redraw()
 
     def go_to(self, step: int | None, otherwise: str) -> None:
@@ -217,14 +217,18 @@ class Viewer(App[None]):
         self.redraw()
         self.screen.set_focus(self.prompt, scroll_visible=False)
 
-    def action_cancel(self) -> None:
+    def _close_prompt(self) -> None:
         self.question = ""
         self.screen.set_focus(None)
-        self.redraw()
+
+    def action_cancel(self) -> None:
+        self._close_prompt()
+        self._moved(True, "")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.action_cancel()
+        self._close_prompt()
         self.answer(event.value.strip())
+        self.redraw()
 
     def answer(self, text: str) -> None:
         digits = text.replace(",", "")
@@ -256,13 +260,13 @@ class Viewer(App[None]):
             self.action_play()
 
     def action_choose(self, name: str) -> None:
-        self._chosen, self._favoured = name, True
+        self.chosen, self._favoured = name, True
         self._moved(True, "")
 
     def action_choose_next(self, by: int) -> None:
         names = self.panes.available()
-        is_in_view = self._widgets[self._chosen].display
-        self.action_choose(names[(names.index(self._chosen) + by * is_in_view) % len(names)])
+        is_in_view = self._widgets[self.chosen].display
+        self.action_choose(names[(names.index(self.chosen) + by * is_in_view) % len(names)])
 
     def action_zoom(self) -> None:
         self._zoomed = not self._zoomed
@@ -273,7 +277,7 @@ class Viewer(App[None]):
         self.redraw()
 
     def action_scroll(self, by: int) -> None:
-        order = ("help", self._chosen * self._favoured, "card", self._chosen)
+        order = ("help", self.chosen * self._favoured, "card", self.chosen)
         panes = (self._widgets[name] for name in order if name)
         if pane := next((each for each in panes if each.display and each.max_scroll_y), None):
             pane.scroll_relative(y=by * max(pane.size.height - 2, 1), animate=False)

@@ -33,12 +33,13 @@ class Panes:
         self.replay, self.cursor = replay, cursor
         self.plots: tuple[Plot, ...] = replay.settings.plots
         self.watched = ""
+        self.withheld: set[str] = set()
 
     def available(self) -> list[str]:
         has_calls = len(self.replay.history.calls) > 1
         optional = {"NumPy": self.replay.library, "plot": self.plots, "stack": has_calls}
         order = ("card", "NumPy", "variables", "source", "plot", "stack", "output")
-        return [name for name in order if optional.get(name, True)]
+        return [name for name in order if optional.get(name, True) and name not in self.withheld]
 
     def content(self, name: str, page: Page, height: int) -> Content:
         replay, card = self.replay, self.cursor.card

@@ -58,8 +58,8 @@ def value_lines(page: Page, card: Card, shared: list[str]) -> list[Text]:
 def _change_lines(page: Page, label: Text, change: VariableChange) -> list[Text]:
     room = page.width - label.cell_len
     indent = Text(" " * label.cell_len)
-    whole = change.whole(room - 2)
-    if whole and len(ARROW.join(whole)) > room:  # A value a line, so that elements line up.
+    whole = change.whole(room - 2, change.digits)
+    if whole and len(ARROW.join(whole)) > room and not change.skips:  # A value a line, so that elements line up.
         text, start, parts = progression(ARROW.join(whole)), len(whole[0]) + 1, []
         for value in whole[1:]:
             parts.append(text[start : start + len(value) + 2])

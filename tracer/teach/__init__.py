@@ -1,0 +1,1 @@
+"""Practice and feedback, made from the same traces and cards: worksheet, quiz and diff."""

@@ -1,0 +1,202 @@
+"""The verdict on a submission, and an account of where it first goes wrong."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tracer.errors import TracerError
+from tracer.replay.data import as_data
+from tracer.replay.library import ended_well, failure_text
+from tracer.replay.loops import enclosing_loops
+from tracer.replay.places import sharing
+from tracer.replay.replay import Replay
+from tracer.replay.results import first_mismatch, mismatches, result_of
+from tracer.replay.run import Run
+from tracer.replay.steps import step_elements
+from tracer.replay.text import Writer, clip, counted, visible
+from tracer.teach.departures import Departure, Departures
+from tracer.teach.pairing import Pairing
+from tracer.teach.profiles import RESULT, Assignment, Profile, Variable
+from tracer.trace.objects import ABSENT, Value
+
+Verdict = Literal["same", "drifts", "differs", "error", "limit"]
+_VALUE_WIDTH = 100
+
+
+class Feedback(Struct):
+    """The fields after `message` are null where no step can be blamed."""
+
+    submission: str
+    verdict: Verdict
+    summary: str = ""
+    message: str = ""
+    line: int | None = None
+    variable: str | None = None
+    file: str | None = None
+    step: int | None = None
+    passes: str | None = None
+    code: str | None = None
+    expected: str | None = None
+    found: str | None = None
+    reference_line: int | None = None
+    reference_code: str | None = None
+    reference_variable: str | None = None
+    sharing: str | None = None
+
+
+class Marker:
+    def __init__(self, reference: Replay, name: str) -> None:
+        if not ended_well(reference.document.end):
+            raise TracerError(f"{name}: the reference failed: {failure_text(reference.document.end)}")
+        self._reference = Profile(reference.run)
+        self._result = result_of(reference.history.printed())
+
+    def compare(self, name: str, submission: Replay) -> Feedback:
+        run, end = submission.run, submission.document.end
+        if end.reason == "limit":
+            return _stopped(Feedback(name, "limit", end.message), run)
+        result = result_of(run.history.printed())
+        feedback = self._judge_result(name, run, result)
+        pairing = Pairing(self._reference, Profile(run))
+        if not pairing.is_close:
+            feedback.message = "The programs have too little in common to pair, so only their results are compared."
+            return _stopped(feedback, run) if feedback.verdict == "error" else feedback
+        departures = Departures(pairing)
+        if feedback.verdict == "same":
+            strays = [each for each in departures.strays() if not (each.is_passing and _is_partial(each))]
+            if not strays:
+                return feedback
+            feedback.verdict, feedback.summary = "drifts", "the right result, by way of other values"
+            departure = departures.first() or min(strays, key=lambda each: each.step)
+        else:
+            departure = departures.first()  # type: ignore[assignment]
+        if departure and not (departure.is_passing and feedback.verdict != "drifts"):
+            self._explain(feedback, pairing, departure)
+        elif feedback.verdict == "error":
+            _stopped(feedback, run)
+        elif pairing.same_outline and len(pairing.variables) == len(self._reference.assignments):
+            self._blame_printing(feedback, run, result)
+        else:
+            feedback.message = "No variable that could be paired takes a wrong value."
+        return feedback
+
+    def _judge_result(self, name: str, run: Run, result: str | None) -> Feedback:
+        if not ended_well(run.end):
+            return Feedback(name, "error", failure_text(run.end))
+        if result is None or self._result is None:
+            if result == self._result:
+                return Feedback(name, "same", "neither program prints a result")
+            silent = "it prints no result" if result is None else "the reference prints no result"
+            return Feedback(name, "differs", silent)
+        if mismatch := first_mismatch(result, self._result):
+            return Feedback(name, "differs", f"RESULT{mismatch.place} is {mismatch.first}, not {mismatch.second}")
+        return Feedback(name, "same", "the same result")
+
+    def _blame_printing(self, feedback: Feedback, run: Run, result: str | None) -> None:
+        steps = [
+            min(max((at for at, stream, _ in side.history.outputs if stream == 1), default=0), len(side.history))
+            for side in (run, self._reference.run)
+        ]
+        if all(steps):
+            _locate(feedback, run, steps[0])
+            self._locate_reference(feedback, steps[1])
+            feedback.expected, feedback.found = (clip(visible(each or ""), _VALUE_WIDTH) for each in (self._result, result))
+            feedback.message = "Every variable is right, but this line prints something else."
+
+    def _locate_reference(self, feedback: Feedback, step: int) -> None:
+        statement = self._reference.run.history.statement(step)
+        feedback.reference_line, feedback.reference_code = statement.line, self._reference.run.summary(statement)
+
+    def _explain(self, feedback: Feedback, pairing: Pairing, departure: Departure) -> None:
+        run, history = pairing.submission.run, pairing.submission.run.history
+        _locate(feedback, run, departure.step)
+        self._locate_reference(feedback, departure.reference_step)
+        if not (departure.variable and departure.found and departure.expected):
+            _explain_test(feedback, run, departure.step)
+            return
+        theirs = pairing.variables[departure.variable]
+        sides = (run, departure.variable, departure.found), (self._reference.run, theirs, departure.expected)
+        values = [(side.history, _value(side, *rest), rest[1].step) for side, *rest in sides]  # type: ignore[arg-type, union-attr]
+        feedback.found, feedback.expected = (Writer(each, step).text(value, _VALUE_WIDTH) for each, value, step in values)
+        feedback.variable, feedback.reference_variable = _name(departure.variable), _name(theirs)
+        place, found, expected = next(mismatches(*(as_data(*each) for each in values)), ("", None, None))
+        if not place and feedback.found == feedback.expected:  # Too large to compare whole.
+            written = [next(iter(step_elements(each, step)), None) for each, _, step in values]
+            feedback.found, feedback.expected = (
+                f"{element.label} = {Writer(each, step).text(element.new.value, 60)}" if element and element.new.value is not ABSENT else "no change"
+                for element, (each, _, step) in zip(written, values, strict=True)
+            )
+        texts = (clip(repr(found), 40), clip(repr(expected), 40)) if place else (feedback.found, feedback.expected)
+        feedback.message = f"{feedback.variable}{visible(place)} becomes {texts[0]}, where the reference has {texts[1]}."
+        shared = [
+            [line for line in sharing(side.history, each.step, side.data_at(each.step)) if _mentions(line, variable[1])]
+            for side, variable, each in sides
+        ]
+        if len(shared[0]) > len(shared[1]) and history.edits_between(departure.step - 1, departure.step):
+            feedback.sharing = next(line for line in shared[0] if line not in shared[1])
+            feedback.message += f" The cause is sharing: {feedback.sharing}."
+
+
+def _is_partial(departure: Departure) -> bool:
+    """A container half-way through being updated, in another order than the reference's."""
+    return departure.found is not None and isinstance(departure.found.value, tuple | frozenset)
+
+
+def _mentions(sentence: str, name: str) -> bool:
+    return any(path.replace(".", "[").partition("[")[0] == name for path in sentence.split(" is "))
+
+
+def _name(variable: Variable) -> str:
+    return visible(f"{RESULT} of {variable[0]}" if variable[1] == RESULT else variable[1])
+
+
+def _value(run: Run, variable: Variable, assignment: Assignment) -> Value:
+    if variable[1] == RESULT:
+        return run.history.stint(assignment.step).result
+    return run.history.value(assignment.call, variable[1], assignment.step)
+
+
+def _locate(feedback: Feedback, run: Run, step: int) -> None:
+    statement = run.history.statement(step)
+    feedback.step, feedback.line, feedback.code = step, statement.line, run.summary(statement)
+    feedback.file = run.source(statement).name
+    loops = reversed(list(enclosing_loops(run.history, step)))
+    passes = [f"pass {loop.pass_at(step) + 1:,} of the loop at line {loop.statement.line}" for loop in loops]
+    feedback.passes = ", ".join(passes) or None
+
+
+def _explain_test(feedback: Feedback, run: Run, step: int) -> None:
+    history = run.history
+    went = history.action(step).event == "true"
+    if history.statement(step).kind not in ("for", "while"):
+        feedback.found, feedback.expected = str(went), str(not went)
+        feedback.message = f"The test is {str(went).lower()}, where the reference's is {str(not went).lower()}."
+        return
+    inside = step if went else history.previous_own_step(history.stint(step).call, step)
+    header = history.action(step).statement
+    loop = next((each for each in enclosing_loops(history, inside or step) if each.header == header), None)
+    done = counted((loop.pass_at(step) if went else len(loop)) if loop else 0, "pass")
+    ways = ("the end of the loop", "another pass")
+    feedback.found, feedback.expected = ways[went], ways[not went]
+    feedback.variable = next(iter(history.action(loop.test(0)).binds), None) if loop else None
+    feedback.message = (
+        f"The loop ends late: the reference's stops after {done}."
+        if went
+        else f"The loop ends early, after {done}: the reference's goes on."
+    )
+
+
+def _stopped(feedback: Feedback, run: Run) -> Feedback:
+    """Point at where the run was when it stopped: the statement that raised, or the loop."""
+    history = run.history
+    step = len(history)
+    while step > 1 and history.action(step).event == history.action(step - 1).event == "raise":
+        step -= 1
+    loop = next(enclosing_loops(history, step), None) if step and feedback.verdict == "limit" else None
+    if loop:
+        _locate(feedback, run, loop.test(len(loop) - 1))
+        feedback.message = "This loop was still running."
+    elif step and run.end.reason == "exception":
+        _locate(feedback, run, step)
+        feedback.message = "This line raises the exception."
+    return feedback

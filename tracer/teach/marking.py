@@ -1,0 +1,59 @@
+"""Running a class's submissions against one recording of the reference."""
+
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from threading import Lock
+
+from tracer.course.documents import document_of
+from tracer.course.folders import SCRIPT, lesson_at
+from tracer.course.targets import Target, find_target
+from tracer.errors import TracerError
+from tracer.parallel import for_each
+from tracer.recorder.run import RunOptions, ScriptSyntaxError
+from tracer.replay.replay import Replay
+from tracer.replay.text import visible
+from tracer.teach.feedback import Feedback, Marker
+
+
+def expand(given: Iterable[Path], reference: Path) -> list[Path]:
+    """A folder that is no lesson stands for the scripts in it, less the reference."""
+    paths = []
+    for path in given:
+        if not path.is_dir() or lesson_at(path).file(SCRIPT):
+            find_target(path)  # A mistyped name is the instructor's mistake, not a student's.
+            paths.append(path)
+            continue
+        scripts = [each for each in sorted(path.iterdir()) if each.suffix.lower() == ".py"]
+        if not scripts:
+            raise TracerError(f"{path}: no scripts in this folder")
+        paths += [each for each in scripts if each.resolve() != reference.resolve()]
+    return paths
+
+
+def _run_apart(target: Target, options: RunOptions) -> Replay:
+    """In a scratch folder, with no NumPy version and no input but what was given."""
+    with tempfile.TemporaryDirectory(prefix="tracer-", ignore_cleanup_errors=True) as scratch:
+        options = options._replace(stdin=options.stdin or b"", folder=Path(scratch), on_progress=None)
+        return Replay(document_of(target._replace(library=None), options), str(target.path))
+
+
+def mark_all(
+    reference: str, paths: list[Path], options: RunOptions, advance: Callable[[], None]
+) -> tuple[list[Feedback], Replay | None]:
+    """The feedback on each; and if there is just one, its replay."""
+    marker, one_at_a_time = Marker(_run_apart(find_target(reference), options), reference), Lock()
+
+    def mark(path: Path) -> tuple[Feedback, Replay | None]:
+        name = str(path).encode(errors="backslashreplace").decode()
+        try:
+            replay = _run_apart(find_target(path), options)
+            with one_at_a_time:  # Reading the reference moves its objects' cursors.
+                return marker.compare(name, replay), replay if len(paths) == 1 else None
+        except TracerError as error:
+            line = error.line if isinstance(error, ScriptSyntaxError) else None
+            cause = str(error).removeprefix(str(path)).partition("\n")[0].partition(": ")[2]
+            return Feedback(name, "error", visible(cause), line=line), None
+
+    marked = for_each(mark, paths, advance)
+    return [feedback for feedback, _ in marked], marked[0][1] if marked else None

@@ -1,0 +1,110 @@
+"""Which of a submission's statements and variables stand for which of the reference's."""
+
+from collections import Counter
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
+from typing import Any
+
+from tracer.teach.profiles import RESULT, Profile, Variable
+
+_ALIKE = 0.5
+_SAMPLED_VALUES = 500
+
+
+class Pairing:
+    """Both maps go from the submission to the reference."""
+
+    def __init__(self, reference: Profile, submission: Profile) -> None:
+        self.reference, self.submission = reference, submission
+        self.statements = dict(self._align())
+        sizes = len(reference.statements), len(submission.statements)
+        self.same_outline = len(self.statements) >= 0.7 * max(sizes) > 0
+        self._theirs = {each: reference.values(each) for each in list(reference.assignments)}
+        self._ours = {each: submission.values(each) for each in list(submission.assignments)}
+        self.variables: dict[Variable, Variable] = {}
+        self._pair_variables()
+
+    def _align(self) -> Iterator[tuple[int, int]]:
+        """By their shapes; one that was edited pairs with one like it in the same place."""
+        ours, theirs = self.submission, self.reference
+        matcher = SequenceMatcher(None, ours.shapes, theirs.shapes, autojunk=False)
+        for tag, start, stop, their_start, their_stop in matcher.get_opcodes():
+            free = list(range(their_start, their_stop))
+            for at in range(start, stop) if tag in ("equal", "replace") else ():
+                in_step = stop - start == their_stop - their_start
+                match = next((each for each in free if self._alike(at, each, in_step)), None)
+                if match is not None:
+                    free = [each for each in free if each > match]
+                    yield ours.statements[at], theirs.statements[match]
+
+    def _alike(self, ours: int, theirs: int, in_step: bool) -> bool:
+        one, other = self.submission.shapes[ours].split(), self.reference.shapes[theirs].split()
+        if one == other:
+            return True
+        kinds = {
+            profile.run.history.recording.statements[profile.statements[at]].kind
+            for profile, at in ((self.submission, ours), (self.reference, theirs))
+        }
+        likeness = SequenceMatcher(None, one[:200], other[:200]).ratio()
+        return len(kinds) == 1 and likeness >= (_ALIKE if in_step else 0.75)
+
+    def _pair_variables(self) -> None:
+        votes: Counter[tuple[Variable, Variable]] = Counter()
+        for ours, theirs in self.statements.items():
+            written = self.submission.targets.get(ours, {}), self.reference.targets.get(theirs, {})
+            votes.update(zip(*written, strict=False))
+        # A name is trusted unless the values say that names were swapped.
+        twins = {
+            (ours, theirs)
+            for ours, values in self._ours.items()
+            for theirs, others in self._theirs.items()
+            if values == others
+        }
+        taken_by_twins = {theirs for ours, theirs in twins if (ours, ours) not in twins}
+        scored = []
+        for ours, values in self._ours.items():
+            for theirs, others in self._theirs.items():
+                if (ours[1] == RESULT) != (theirs[1] == RESULT):
+                    continue
+                twin, vote = (ours, theirs) in twins, votes[ours, theirs] * self.same_outline
+                named = ours[1] == theirs[1] and (ours == theirs or ours[1] != RESULT)
+                trusted = named and (twin or vote or theirs not in taken_by_twins)
+                likeness = 1.0 if twin and _telling(values) else _likeness(values, others)
+                if named or vote or likeness:
+                    rank = twin and bool(vote), trusted, bool(vote), likeness, ours == theirs, vote
+                    scored.append((rank, ours, theirs))
+        for _, ours, theirs in sorted(scored, key=lambda each: each[0], reverse=True):
+            if ours not in self.variables and theirs not in self.variables.values():
+                self.variables[ours] = theirs
+
+    @property
+    def is_close(self) -> bool:
+        """Whether the two have enough in common for a line to be blamed."""
+        agreeing = sum(
+            not set(self._ours[ours]).isdisjoint(self._theirs[theirs])
+            for ours, theirs in self.variables.items()
+        )
+        if self.same_outline:
+            return bool(agreeing) or any(ours == theirs for ours, theirs in self.variables.items())
+        changing = [each for each, values in self._theirs.items() if len(values) > 1] or list(self._theirs)
+        paired = sum(each in self.variables.values() for each in changing)
+        return agreeing > 0 and 2 * agreeing >= len(self._ours) and 2 * paired >= len(changing)
+
+
+def _telling(values: list[Any]) -> bool:
+    """Any two variables may both be 0, or both an empty list."""
+    return len(values) > 1 or len(repr(values[0])) > 8
+
+
+def _likeness(ours: list[Any], theirs: list[Any]) -> float:
+    """From 0 to 1; 0 unless the values that two variables share could hardly be chance."""
+    beginning = len(list(takewhile(bool, map(eq, ours, theirs))))
+    one, other = set(ours[:_SAMPLED_VALUES]), set(theirs[:_SAMPLED_VALUES])
+    shared = one & other
+    overlap = len(shared) / len(one | other)
+    distinctive = any(len(repr(value)) > 8 for value in shared)
+    if (beginning and distinctive) or (len(shared) >= 3 and overlap >= _ALIKE):
+        return (overlap + beginning / max(len(ours), len(theirs))) / 2
+    return 0.0

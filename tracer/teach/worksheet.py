@@ -1,0 +1,99 @@
+"""Worksheets: a script's trace tables with cells left blank, and their answer key."""
+
+import random
+from dataclasses import dataclass
+from typing import Literal
+
+from tracer.errors import TracerError
+from tracer.render import html, markdown, templating
+from tracer.render.walkthrough import script_of
+from tracer.replay import folding
+from tracer.replay.cards import PassCard, StepCard
+from tracer.replay.changes import BRIEF_DIGITS, GONE, VariableChange
+from tracer.replay.differences import moment_text
+from tracer.replay.replay import Replay
+from tracer.replay.tables import UNCHANGED, Table
+from tracer.replay.text import counted, is_cut
+
+_MAX_ROWS, _MAX_TABLES, _CELL_WIDTH = 12, 8, 32
+
+
+@dataclass
+class Cell:
+    text: str
+    is_blank: bool = False
+
+
+@dataclass
+class Exercise:
+    heading: str
+    columns: list[str]
+    rows: list[tuple[str, list[Cell]]]
+
+
+def _answer(change: VariableChange | None) -> str:
+    """Only the new value: the old one is the answer to the row above."""
+    if change is None:
+        return UNCHANGED
+    history = change.history
+    whole = moment_text(history, change.moments[-1], _CELL_WIDTH, BRIEF_DIGITS) or GONE
+    elements, more = change.elements if change.edited else ([], 0)
+    if not elements or not all(each.label for each in elements) or (len(elements) > 2 and not is_cut(whole)):
+        return whole
+    lines = [f"{label} = {moment_text(history, new, _CELL_WIDTH, BRIEF_DIGITS) or GONE}" for label, _, new in elements[:6]]
+    return "\n".join(lines + ["…"] * bool(more or len(elements) > 6))
+
+
+def _loop_exercise(table: Table, where: str, columns: tuple[str, ...]) -> Exercise | None:
+    names = [name for name in table.variables if not columns or name in columns]
+    statement, shown = table.loop.statement, min(len(table), _MAX_ROWS)
+    heading = f"Line {statement.line}, {table.run.summary(statement).removesuffix(':')}"
+    heading += f" (inside {where})" * bool(where) + f": the first {counted(shown, 'pass')}" * (shown < len(table))
+    passes = (table[index] for index in range(shown))
+    rows = [(str(each.index + 1), [Cell(_answer(each.changes.get(name))) for name in names]) for each in passes]
+    return Exercise(heading, ["pass", *names], rows) if names and shown > 1 else None
+
+
+def _step_exercise(replay: Replay) -> Exercise:
+    """For a script with no loop: a row for each change."""
+    chosen, rows = replay.settings.columns, []
+    for step in range(1, min(len(replay.history), 200) + 1):
+        card = StepCard(replay.run, step)
+        for change in card.values:
+            is_data = change.name in replay.run.data_at(step)
+            if is_data and not change.stays and (not chosen or change.name in chosen):
+                rows.append((f"line {card.line}: {change.name}", [Cell(_answer(change))]))
+    return Exercise("Each change in turn", ["variable", "value"], rows[: 2 * _MAX_ROWS])
+
+
+def _exercises(replay: Replay) -> list[Exercise]:
+    shown: set[int] = set()
+    found = []
+    for card in folding.top_cards(replay.run, "always"):
+        loops = [("", card)] if isinstance(card, PassCard) and card.loop.header not in shown else []
+        for where, each in [*loops, *folding.inner_tables(card, shown)]:
+            found.append(_loop_exercise(Table(replay.run, each.loop), where, replay.settings.columns))
+    return list(filter(None, found))[:_MAX_TABLES] or [_step_exercise(replay)]
+
+
+def make_worksheet(replay: Replay, format: Literal["html", "md"], share: float, seed: int) -> tuple[str, str]:
+    """The student's sheet and the key. The sheet is made from cells whose answers are gone."""
+    exercises, chooser = _exercises(replay), random.Random(seed)
+    if len(exercises[0].rows) < 2:
+        raise TracerError(f"{replay.run.sources[0].name} changes too little to make a worksheet of")
+    for exercise in exercises:
+        cells = [cell for _, row in exercise.rows[1:] for cell in row]
+        for cell in chooser.sample(cells, max(round(share * len(cells)), share > 0)):
+            cell.is_blank = True
+    jinja = html.jinja() if format == "html" else markdown.jinja()
+    scripts = [script_of(source) for source in replay.run.sources]
+
+    def fill(is_key: bool) -> str:
+        title = f"{replay.title}: {'answer key' if is_key else 'worksheet'}"
+        values = {"title": title, "scripts": scripts, "exercises": exercises, "seed": seed}
+        return templating.fill(jinja, f"worksheet.{format}", None, is_key=is_key, **values)
+
+    key = fill(is_key=True)
+    for cell in (cell for exercise in exercises for _, row in exercise.rows for cell in row):
+        cell.text = "" if cell.is_blank else cell.text
+    return fill(is_key=False), key
