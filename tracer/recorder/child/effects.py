@@ -21,6 +21,7 @@ class Effects:
         self.mentions: list[str] = []
         self.inner_names: set[str] = set()
         """Names whose value changes within the statement: of comprehensions and of `:=`."""
+        self.comprehension_names: set[str] = set()
         self.stores: list[tuple[ast.Subscript | ast.Attribute, frozenset[str]]] = []
         """Targets of assignment or `del`, each with the names that were bound before it."""
         self.updates: ast.expr | None = None
@@ -32,7 +33,7 @@ class Effects:
         """The nodes inside comprehensions."""
         self.unbounded = statement.kind in ("import", "class")
 
-        self._class_name = class_name
+        self._class_name, self._has_walrus = class_name, False
         node = statement.node
         parts = statement.parts[:1] if again else statement.parts
         for part in syntax.walk(*parts):
@@ -43,6 +44,10 @@ class Effects:
             self._bind(name, self.binds)
         if isinstance(node, ast.AugAssign):
             self.updates = node.target
+        self.binds_early = bool(self._has_walrus or any(names for _, names in self.stores)) or (
+            statement.kind == "with" and bool(self.binds)
+        )
+        """Whether a name may be bound before the statement's last call."""
         if statement.kind == "case":
             self.may_bind += self.binds  # Captures stay bound when the guard fails.
 
@@ -59,6 +64,8 @@ class Effects:
             elif isinstance(node.ctx, ast.Store):
                 if node in self.repeated:
                     self.inner_names.add(node.id)
+                    if node.id not in self.may_bind:
+                        self.comprehension_names.add(node.id)
                 elif node.id not in self.inner_names:
                     self._bind(node.id, self.binds)
         elif isinstance(node, (ast.Subscript, ast.Attribute)):
@@ -72,6 +79,7 @@ class Effects:
             if not isinstance(node.right, (ast.Constant, ast.BinOp, ast.Tuple)):
                 self.reads.append(node.right)
         elif isinstance(node, ast.NamedExpr):
+            self._has_walrus = True
             self.inner_names.add(node.target.id)
             self._bind(node.target.id, self.may_bind)
         elif isinstance(node, syntax.COMPREHENSIONS):

@@ -17,21 +17,31 @@ if TYPE_CHECKING:
 
 
 def between(
-    block: Block, done: Statement, following: Statement | None
+    block: Block, done: Statement, following: Statement | None, known: bool | None = None
 ) -> tuple[str, list[Statement]]:
     """Return how `done` went, given what came next, and the inferred statements after it."""
     if done.kind not in TESTS:
         inferred, arrival = _route(block, _onward(block, done))
         return "run", inferred if arrival is following else []
-    node: Any = done.node
-    if_true, true_arrival = _route(block, node.body[0])
-    if_false, false_arrival = _route(block, _otherwise(block, node))
-    if true_arrival is following:
+    known = constant_truth(done.node) if known is None else known
+    (if_true, true_arrival), (if_false, false_arrival) = _ways(block, done)
+    if true_arrival is following and known is not False:
         # `if ready: pass` leads to the same place either way.
-        return ("run", []) if false_arrival is following else ("true", if_true)
+        return ("run", []) if false_arrival is following and not known else ("true", if_true)
     if following and done.holds(following):
         return "true", []
     return "false", if_false if false_arrival is following else []
+
+
+def _ways(block: Block, test: Statement) -> tuple[Route, Route]:
+    node: Any = test.node
+    return _route(block, node.body[0]), _route(block, _otherwise(block, node))
+
+
+def hides_its_way(block: Block, test: Statement) -> bool:
+    """Whether the same statement is seen next either way, as after `for first in items: break`."""
+    (_, true_arrival), (_, false_arrival) = _ways(block, test)
+    return true_arrival is false_arrival
 
 
 def opening(block: Block) -> list[Statement]:
@@ -90,13 +100,13 @@ def _route(block: Block, node: Any) -> Route:
 
 def _onward(block: Block, statement: Statement) -> Any:
     node: Any = statement.node
-    if statement.kind in ("break", "continue"):
+    if statement.kind in ("break", "continue", "return"):
         return _jump(block, node)
     if statement.kind == "with":
         return node.body[0]
     if statement.kind == "match":
         return node.cases[0]
-    return None if statement.kind in ("return", "raise", "lambda") else _after(block, node)
+    return None if statement.kind in ("raise", "lambda") else _after(block, node)
 
 
 def _otherwise(block: Block, node: Any) -> Any:
@@ -129,12 +139,14 @@ def _after(block: Block, node: Any) -> Any:
 
 def _jump(block: Block, keyword: ast.AST) -> Any:
     node = keyword
-    while True:
+    while node in block.places:
         parent, siblings, _ = block.places[node]
-        if isinstance(parent, syntax.LOOPS) and siblings is parent.body:
+        leaves_loop = isinstance(parent, syntax.LOOPS) and siblings is parent.body
+        if leaves_loop and not isinstance(keyword, ast.Return):
             return _after(block, parent) if isinstance(keyword, ast.Break) else parent
         if isinstance(parent, syntax.WITHS):
             return (parent,)
         if isinstance(parent, syntax.TRIES) and parent.finalbody not in ([], siblings):
             return parent.finalbody[0]
         node = parent
+    return None

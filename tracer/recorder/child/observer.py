@@ -67,7 +67,7 @@ class Observer:
         if point.shortcut is None:
             shortcut = Shortcut(point, call, conditions, self._assumptions)
             point.shortcut = shortcut
-            point.writes_early = shortcut.writes_early or bool(point.effects.inner_names)
+            point.writes_early = shortcut.writes_early or point.effects.binds_early
             point.record_writes = hot.compile_writes(point, self.shared) if shortcut.lines else None
             self._points_with_shortcuts.append(point)
         # Another thread may be half-way through any call, and may have moved any path.

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     Instruction = tuple[list[int], str, Span]
     """Its offsets (with those of its EXTENDED_ARG prefixes), its name and its source span."""
 
+STARTS, COMES_ROUND, HAS_ITEM = range(3)
+"""The stages of a `for` header. The last is watched for only where nothing else would show it."""
 _CACHE, _EXTENDED_ARG = opmap["CACHE"], opmap["EXTENDED_ARG"]
 
 
@@ -45,22 +47,30 @@ def instructions(code: CodeType) -> Iterator[Instruction]:
         offsets = []
 
 
-def find_starts(code: CodeType, block: Block) -> dict[int, tuple[Statement, bool]]:
-    """Map offsets to the statement that starts there, and whether it is a `for` coming round."""
+def find_starts(code: CodeType, block: Block) -> dict[int, tuple[Statement, int]]:
+    """Map offsets to the statement that starts there, and its stage."""
     owners: dict[Span, Statement | None] = {}
     owned: dict[Statement, list[Instruction]] = {}
+    after_others: set[int] = set()
+    after_fusion: set[int] = set()
+    previous, previous_name = None, ""
     for instruction in instructions(code):
         span = instruction[2]
         if span not in owners:
             owners[span] = block.statement_at(*span)
         if owner := owners[span]:
             owned.setdefault(owner, []).append(instruction)
+        if owner is not previous:
+            after_others.add(instruction[0][0])
+            if previous_name == "STORE_FAST_LOAD_FAST":
+                after_fusion.add(instruction[0][0])
+        previous, previous_name = owner, instruction[1]
 
-    starts: dict[int, tuple[Statement, bool]] = {}
+    starts: dict[int, tuple[Statement, int]] = {}
 
-    def mark(found: list[Instruction], statement: Statement, again: bool = False) -> None:
+    def mark(found: list[Instruction], statement: Statement, stage: int = STARTS) -> None:
         for offsets, _, _ in found:
-            starts.update(dict.fromkeys(offsets, (statement, again)))
+            starts.update(dict.fromkeys(offsets, (statement, stage)))
 
     for statement in block.statements.values():
         own = owned.get(statement, [])
@@ -70,17 +80,39 @@ def find_starts(code: CodeType, block: Block) -> dict[int, tuple[Statement, bool
             mark([each for each in own + inside if each[1] == "JUMP_BACKWARD"], statement)
         elif statement.inferred or not own:
             continue
-        elif constant_truth(statement.node) and statement.kind == "while":
-            mark(own, statement)
+        elif statement.kind == "pass" or (statement.kind == "while" and constant_truth(statement.node)):
+            mark(own, statement)  # Its NOP may have given way to a jump at the same place.
         else:
             if statement.closing:
-                mark(own, statement.closing)
+                mark(_exits(own, after_others), statement.closing)
             mark(_copies(own[0], own), statement)
+            # From 3.13 a copy's first instruction may be fused with the statement before it.
+            mark([each for each in own if each[0][0] in after_fusion], statement)
             # The last one is the loop's own: any before it belong to comprehensions.
             turns = [each for each in own if each[1] in ("FOR_ITER", "GET_ANEXT")]
             if statement.kind == "for" and turns:
-                mark(_copies(turns[-1], own), statement, again=True)
+                copies = _copies(turns[-1], own)
+                mark(copies, statement, COMES_ROUND)
+                if block.shares_lines and flow.hides_its_way(block, statement):
+                    pairs = zip(own, own[1:], strict=False)
+                    mark([after for each, after in pairs if each in copies], statement, HAS_ITEM)
     return starts
+
+
+def _exits(own: list[Instruction], after_others: set[int]) -> list[Instruction]:
+    """The instructions of a `with` that are not of its header.
+
+    The header ends where the body begins or, if that left no code, at the three Nones for `__exit__`.
+    """
+    starts, exits, in_header = _copies(own[0], own), [], True
+    for index, instruction in enumerate(own):
+        offsets, name, span = instruction
+        nones = [each[1:] for each in own[index : index + 3]] == [("LOAD_CONST", span)] * 3
+        in_header = instruction in starts or (in_header and not nones and name != "PUSH_EXC_INFO")
+        if not in_header or (offsets[0] in after_others and instruction not in starts):
+            in_header = False
+            exits.append(instruction)
+    return exits
 
 
 def _copies(original: Instruction, candidates: list[Instruction]) -> list[Instruction]:

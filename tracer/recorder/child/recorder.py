@@ -270,13 +270,11 @@ class Recorder:
             following.prepare()
         if following is point and not point.repeats:
             return None
-        if point.logged and following.statement is point.statement.closing:
-            return None  # Still in the header of `with`.
-        if event == "opcode" and following.again and following.statement is point.statement:
-            if not point.again:  # The first test of a `for`, which is part of this step.
-                self._settle_early(call)
-                call.point = following
-                return following.hook
+        same_header = following.statement is point.statement
+        if event == "opcode" and same_header and following.stage > point.stage:
+            self._settle_early(call)  # A later stage of the same step of a `for`.
+            call.point = following
+            return following.hook
         self._finish(call, point, following)
         if self._spent and following.logged:
             self._stop("steps")
@@ -361,8 +359,13 @@ class Recorder:
         scope = self._scope(call)
         if finished and (everything or self.conditions.threaded) and scope is call:
             refresh(call, call.names())
-        elif finished or point.logged and point.effects.inner_names:
+        elif finished:
             refresh(scope, point.rereads)
+        elif point.logged and point.effects.binds_early:
+            # From 3.12 a comprehension's own variables stand in the frame's places while it runs.
+            inner = point.effects.comprehension_names
+            refresh(scope, (name for name in point.binds + point.rereads if name not in inner))
+            refresh(point.routine.module, point.global_binds)
         refresh(point.routine.module, point.global_rereads)
 
     def _compare_everything(self) -> None:

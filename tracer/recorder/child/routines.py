@@ -6,6 +6,7 @@ from opcode import opname
 
 from tracer.recorder.child import classes, flow, frames, offsets
 from tracer.recorder.child.effects import Effects
+from tracer.recorder.child.offsets import HAS_ITEM, STARTS
 from tracer.recorder.child.sources import COMPREHENSION_NAMES, valid_text
 from tracer.recorder.child.statements import TESTS
 from tracer.recorder.child.syntax import ast
@@ -33,8 +34,8 @@ class Point:
 
     effects: Effects
 
-    def __init__(self, routine: Routine, statement: Any, again: bool = False) -> None:
-        self.routine, self.again = routine, again
+    def __init__(self, routine: Routine, statement: Any, stage: int = STARTS) -> None:
+        self.routine, self.stage = routine, stage
         self.statement: Statement = statement
         self.logged = statement is not None and statement.kind != "closing"
         self.runs = 0
@@ -64,7 +65,7 @@ class Point:
         routine, block = self.routine, self.routine.block
         if not self.logged:
             return
-        self.effects = effects = Effects(self.statement, block.class_name, self.again)
+        self.effects = effects = Effects(self.statement, block.class_name, again=self.stage != STARTS)
         self.repeats = flow.repeats(block, self.statement)
         outer = block.globals if routine.kind != "module" else ()
         self.binds = tuple(name for name in effects.binds if name not in outer)
@@ -78,7 +79,9 @@ class Point:
         if following not in self.routes:
             block, arrival = self.routine.block, following and following.statement
             if self.statement is not None:
-                self.routes[following] = flow.between(block, self.statement, arrival)
+                watched = (self.statement, HAS_ITEM) in self.routine.points
+                known = self.stage == HAS_ITEM if watched else None
+                self.routes[following] = flow.between(block, self.statement, arrival, known)
             else:
                 opens = self is self.routine.entrance
                 self.routes[following] = "run", flow.opening(block) if opens else []
@@ -116,12 +119,12 @@ class Routine:
         self.event = "opcode" if block.shares_lines else "line"
         self.operations = code.co_code
 
-        points: dict[tuple[Statement, bool], Point] = {}
+        points: dict[tuple[Statement, int], Point] = {}
         self.starts = {
             offset: points.get(start) or points.setdefault(start, Point(self, *start))
             for offset, start in offsets.find_starts(code, block).items()
         }
-        self._points = points
+        self.points = points
         self.entrance, self.raised = Point(self, None), Point(self, None)
         self.heading = source.heading_index(block)
         row: dict[str, object] = {
@@ -162,7 +165,7 @@ class Routine:
 
     def first_point(self) -> Point:
         """Where a call begins: at its first statement, unless that must be seen to start."""
-        first = self._points.get((flow.first_seen(self.block), False))  # type: ignore[arg-type]
+        first = self.points.get((flow.first_seen(self.block), STARTS))  # type: ignore[arg-type]
         if first is None or flow.opening(self.block) or not first.prepared or first.repeats:
             return self.entrance
         return first
@@ -194,7 +197,7 @@ class Routine:
                     if inner.co_name == "<genexpr>":
                         spans = (span for _, _, span in offsets.instructions(inner))
                         statement = self.block.statement_at(*next(spans, ((0, 0), (0, 0))))
-                        yield inner, self._points.get((statement, False))  # type: ignore[arg-type]
+                        yield inner, self.points.get((statement, STARTS))  # type: ignore[arg-type]
 
     def is_scripts(self, value: Any) -> bool:
         """Whether a module, function or class is one of the script's own."""

@@ -1,0 +1,69 @@
+import ast
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, reject
+
+import tracer
+from tests.recorder import oracle
+from tests.recorder.programs import EXTRAS, branching_programs, mutating_programs
+
+
+def recorded(source):
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder, "script.py")
+        script.write_text(source)
+        return tracer.record(script)
+
+
+def check_states(source):
+    try:
+        expected = oracle.states(source)
+    except oracle.TooLarge:
+        reject()
+    trace = recorded(source)
+    assert trace.end.reason == "finished"
+    lines = {node.lineno for node in ast.walk(ast.parse(source)) if isinstance(node, oracle.SIMPLE)}
+    steps = [
+        (number, step.line)
+        for number, step in enumerate(trace.steps, 1)
+        if step.line in lines and step.event in ("run", "raise")
+    ]
+    # A generator that is closed while paused has no step for its `yield`, and a finalizer runs
+    # whenever the collector does.
+    yields = {number for number, line in enumerate(source.split("\n"), 1) if "yield" in line}
+    steps = [step for step in steps if step[1] not in yields]
+    expected = [each for each in expected if each[0] not in yields]
+    assert [line for _, line in steps] == [line for line, _ in expected]
+    for (number, line), (_, variables) in zip(steps, expected, strict=True):
+        found = trace.variables_at(number)
+        assert {name: found.get(name) for name in variables} == variables, f"line {line}"
+        extra = [text for name, text in found.items() if name not in variables and name[0] != "_"]
+        assert all(text.startswith("<") for text in extra)
+
+
+@pytest.mark.parametrize("kind", EXTRAS)
+def test_every_variable_after_every_step(kind):
+    given(mutating_programs((kind,)))(check_states)()
+
+
+@given(branching_programs())
+def test_the_steps_are_the_statements_that_ran(source):
+    history = recorded(source)._replay.history
+    skipped = ("import", "def", "with", "except")
+    steps = [
+        (history.statement(step), history.action(step).event) for step in range(1, len(history) + 1)
+    ]
+    found = [(each.line, each.column) for each, _ in steps if each.kind not in skipped]
+    expected = oracle.path(source)
+    # The oracle marks `main(start)` as it begins; a trace has it as it ends.
+    call = (source.count("\n") - 2, 8)
+    # `if ready: pass` on one line may leave no sign of which way it went.
+    unsure = {each.line for each, event in steps if each.kind == "if" and event == "run"}
+    unsure |= {each.end_line for each, event in steps if each.kind == "if" and event == "run"}
+
+    def sure(places):
+        return [place for place in places if place != call and place[0] not in unsure]
+
+    assert sure(found) == sure(expected)
