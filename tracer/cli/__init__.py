@@ -1,5 +1,6 @@
 """The `tracer` command. Each command imports what it needs when it runs."""
 
+import gc
 import os
 import sys
 from typing import NoReturn
@@ -38,6 +39,7 @@ for each in (*traces.COMMANDS, *courses.COMMANDS, *practice.COMMANDS):
 def main() -> NoReturn:
     """The one place where errors become exit statuses."""
     prepare_streams()
+    gc.freeze()  # What has been imported stays, so neither a collection nor exit need visit it.
     try:
         status = command.main(prog_name="tracer", standalone_mode=False) or 0
         sys.stdout.flush()
@@ -52,4 +54,5 @@ def main() -> NoReturn:
             complain(f"{error.filename or 'cannot write'}: {error.strerror}")
         # The interpreter would fail again as it flushes on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()
     sys.exit(status)

@@ -30,6 +30,10 @@ _READING_METHODS = (
     - _words("partition __init__ __setattr__ __delattr__ __getitem__")
 ) | _words("""get keys values items most_common elements total _asdict _replace __getitem__
     __reversed__ __next__ tolist item reshape ravel flatten transpose squeeze""")
+# Of files, regular expressions and random generators, none of which is looked into.
+_LIBRARY_METHODS = _words("""read readline readlines write writelines flush close getvalue match
+    search fullmatch findall finditer sub subn group groups groupdict start end span random randint
+    randrange uniform choice choices sample gauss getrandbits seed""")
 _ARRAY_REDUCTIONS = _words("""all any argmax argmin argsort astype cumprod cumsum dot max mean min
     nonzero prod round std sum var""")
 _WRITING_METHODS = (
@@ -91,7 +95,7 @@ FIRST_ARGUMENT_WRITERS = {
 }
 
 _QUIET_PACKAGES = _words("""abc bisect cmath codecs copy copyreg decimal encodings enum fractions
-    heapq numbers numpy pprint random re reprlib statistics string textwrap typing _pydatetime
+    heapq json numbers numpy pprint random re reprlib statistics string textwrap typing _pydatetime
     _strptime""")
 _WRITTEN_PARAMETER = {
     "random.Random.shuffle": 1,
@@ -102,7 +106,8 @@ _WRITTEN_PARAMETER = {
     "collections.Counter.__repr__": None,
 }
 
-QUIET, LOUD = -1, -2
+QUIET, LOUD, COUNTS = -1, -2, -3
+"""COUNTS: `Counter.update`, which changes only the counts of the keys that it is given."""
 
 
 def judge_library_code(code: CodeType, module: str) -> int:
@@ -111,6 +116,8 @@ def judge_library_code(code: CodeType, module: str) -> int:
     name = f"{module}.{code.co_qualname}"
     if name in _WRITTEN_PARAMETER:
         return _WRITTEN_PARAMETER[name] or QUIET
+    if name in ("collections.Counter.update", "collections.Counter.subtract"):
+        return COUNTS
     if name.startswith("collections.Counter."):
         return 0 if code.co_argcount and code.co_varnames[0] == "self" else QUIET
     if code.co_filename == "<string>" and code.co_qualname.startswith("__create_fn__."):
@@ -125,20 +132,22 @@ def judge_library_code(code: CodeType, module: str) -> int:
 
 def method_is_harmless(name: str, arguments: int) -> bool:
     """Whether no built-in type has a method of this name that writes."""
-    return name in _READING_METHODS or (name in _ARRAY_REDUCTIONS and arguments <= 1)
+    if name in _ARRAY_REDUCTIONS or name in _LIBRARY_METHODS:  # NumPy's may be given an `out`.
+        return arguments <= (1 if name in _ARRAY_REDUCTIONS else 2)
+    return name in _READING_METHODS
 
 
 def method_may_write(name: str) -> bool:
     return name in _WRITING_METHODS or name in _ARRAY_REDUCTIONS
 
 
-def has_harmless_method(kind: type, name: str) -> bool:
+def has_harmless_method(kind: type, name: str, arguments: int) -> bool:
     """For a receiver that is not in the object table."""
     if type(method := classes.lookup(kind, name)) is FunctionType:
         return is_harmless(method, MANY)
     receiver = classes.full_name(kind)
     if receiver.startswith("numpy.random."):
-        return name not in ("shuffle", "permuted")
+        return name not in ("shuffle", "permuted") and arguments < MANY
     return receiver in _HARMLESS_RECEIVERS
 
 
@@ -185,15 +194,15 @@ def is_harmless(callee: Any, arguments: int) -> bool:
 def _builtin_is_harmless(callee: Any, arguments: int) -> bool:
     owner, name = callee.__self__, callee.__name__
     if type(owner) is not ModuleType:
-        return method_is_harmless(name, arguments) or has_harmless_method(type(owner), name)
+        return method_is_harmless(name, arguments) or has_harmless_method(type(owner), name, arguments)
     module = owner.__name__
     if module.startswith("numpy"):
         return arguments <= _NUMPY_ARGUMENTS.get(name, -1)
     return module in _HARMLESS_MODULES or name in _HARMLESS_FUNCTIONS.get(module, ())
 
 
-def is_harmless_anywhere(callee: Any) -> bool:
-    """For a callable that is passed around, so that its arguments are not known."""
+def is_harmless_anywhere(callee: Any, arguments: int = MANY) -> bool:
+    """For a callable that is passed around, so that its callbacks have not been looked at."""
     if type(callee) is FunctionType and not str(callee.__module__).startswith("numpy"):
         return True
-    return is_harmless(callee, MANY) and library_name(callee) not in CALLBACK_POSITIONS
+    return is_harmless(callee, arguments) and library_name(callee) not in CALLBACK_POSITIONS

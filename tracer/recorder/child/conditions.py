@@ -13,11 +13,15 @@ class NoShortcut(Exception):
     """A guard failed: only comparing everything will do for this step."""
 
 
+class NotThere(LookupError):
+    """A path leads nowhere, so the statement cannot have written through it."""
+
+
 SHORTCUT_ERRORS = (NoShortcut, LookupError, TypeError, ValueError, ArithmeticError)
 
 
 class Conditions:
-    """Each condition starts false and is only ever raised, which discards all shortcuts."""
+    """Each condition starts false. Changing one discards all shortcuts."""
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         self.on_change = on_change
@@ -32,9 +36,9 @@ class Conditions:
         self.suspect_names: set[str] = set()
         """Attributes that hold a C function that writes, as in `self.push = items.append`."""
 
-    def set(self, condition: str) -> None:
-        if not getattr(self, condition):
-            setattr(self, condition, True)
+    def set(self, condition: str, holds: bool = True) -> None:
+        if getattr(self, condition) != holds:
+            setattr(self, condition, holds)
             self.on_change()
 
     def notice_attribute(self, name: str, value: object) -> None:

@@ -26,6 +26,8 @@ class Effects:
         """Targets of assignment or `del`, each with the names that were bound before it."""
         self.updates: ast.expr | None = None
         """The target of an augmented assignment, whose old value may change in place."""
+        self.operand: ast.expr | None = None
+        """What `|=` adds."""
         self.calls: list[ast.Call] = []
         self.reads: list[ast.expr] = []
         """What is subscripted or formatted, which adds a key if it is a defaultdict."""
@@ -44,6 +46,7 @@ class Effects:
             self._bind(name, self.binds)
         if isinstance(node, ast.AugAssign):
             self.updates = node.target
+            self.operand = node.value if isinstance(node.op, ast.BitOr) else None
         self.binds_early = bool(self._has_walrus or any(names for _, names in self.stores)) or (
             statement.kind == "with" and bool(self.binds)
         )

@@ -153,8 +153,8 @@ class Entry:
         self.touched()
         return UNKNOWN
 
-    def stored_if_changed(self, key: Any) -> bool:
-        """Record `target[key] = ...` only if a new value is there."""
+    def differs_at(self, key: Any) -> bool:
+        """Whether a guess at a key is seen to be right."""
         return False
 
     def deleted(self, key: Any) -> None:
@@ -172,8 +172,8 @@ class Entry:
         """Record `target.setdefault(...)`."""
         self.called("setdefault", UNKNOWN)
 
-    def updated(self) -> None:
-        """Record `target += ...` and its kin."""
+    def updated(self, operand: Any) -> None:
+        """Record `target += operand` and its kin."""
         self.touched()
 
     def touched(self) -> None:

@@ -68,3 +68,11 @@ else:
             name: (index, name in cells)
             for index, name in enumerate([*own, *code.co_freevars], _FIRST_VARIABLE)
         }
+
+
+def argument(frame: FrameType, index: int) -> Any:
+    """A parameter of a library function that has just been called."""
+    code = frame.f_code
+    key, in_cell = locate_variables(code)[code.co_varnames[index]]
+    value = open_variables(frame)[key]
+    return value.cell_contents if in_cell else value

@@ -9,7 +9,7 @@ from __future__ import annotations
 from tracer.recorder.child import callables, classes
 from tracer.recorder.child.arrays import ArrayEntry
 from tracer.recorder.child.classes import FunctionType, ModuleType
-from tracer.recorder.child.conditions import NoShortcut
+from tracer.recorder.child.conditions import NoShortcut, NotThere
 from tracer.recorder.child.entries import UNKNOWN
 from tracer.recorder.child.keyed import KeyedEntry
 from tracer.recorder.child.leaves import StandIn, is_plain, is_scalar
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tracer.recorder.child.table import Table
 
 _FEW_DEFAULTDICTS = 4
+_MAX_EXPONENT = 4096
 
 
 class Guards:
@@ -33,14 +34,43 @@ class Guards:
         return {name: getattr(self, name) for name in vars(Guards) if name[0] != "_"}
 
     def plain(self, value: Any) -> Any:
+        """An operand that no operator or method can have a side effect on."""
         if is_plain(value):
             return value
         raise NoShortcut
 
+    def data(self, value: Any) -> Any:
+        """The same, or a copy of a list of such."""
+        entry = self._table.direct.get(id(value))
+        if entry is None or is_plain(value):
+            return self.plain(value)
+        if type(value) is not list or not all(map(is_plain, entry.shadow)):
+            raise NoShortcut
+        return entry.shadow[:]
+
+    def small(self, value: Any) -> Any:
+        """An exponent: the statement may have had a test in front of it."""
+        if not abs(self.plain(value)) <= _MAX_EXPONENT:
+            raise NoShortcut
+        return value
+
+    def index(self, key: Any) -> Any:
+        """A boolean or one of NumPy's integers finds the same item as the integer."""
+        if type(key) is tuple:
+            return tuple(map(self.index, key))
+        is_integer = type(key) is bool or classes.full_name(type(key)) == "numpy.int64"
+        return int(key) if is_integer else key
+
     def item(self, container: Any, key: Any) -> Any:
-        if type(key) is int and (type(container) is str or type(container) is tuple):
+        if type(container) is str or type(container) is tuple:
+            if type(key) is not int and type(key) is not slice:
+                raise NoShortcut
             return container[key]
-        return self._table.direct[id(container)].item(key)
+        entry = self._table.direct[id(container)]
+        try:
+            return entry.item(key)
+        except LookupError:
+            raise NotThere from None
 
     def attribute(self, owner: Any, name: str) -> Any:
         if type(owner) is ModuleType:
@@ -55,22 +85,17 @@ class Guards:
             raise NoShortcut
         return len(entry.shadow)
 
-    def as_tuple(self, container: Any) -> Any:
-        self.size(container)
-        entry = self._table.direct.get(id(container))
-        return tuple(entry.shadow if entry else container)
-
     def pin(self, call: Call, places: tuple[Any, ...], finished: bool) -> None:
         """The calls that a statement makes may move what its paths lead to."""
         pinned, call.pinned = call.pinned, None if finished else places
         for old, new in zip(pinned or (), places, strict=False):
-            if old is not new and not (is_plain(old) and is_plain(new) and old == new):
+            if old is not new and old is not None and not (is_plain(old) and is_plain(new) and old == new):
                 raise NoShortcut
 
     def stored_somewhere(self, container: Any, guess: Any) -> Any:
         """A statement's only write, at a key that a call returned."""
         entry = self._table.direct[id(container)]
-        return UNKNOWN if entry.stored_if_changed(guess) else entry.stored(UNKNOWN)
+        return entry.stored(guess if entry.differs_at(guess) else UNKNOWN)
 
     def stored_within(self, container: Any, keys: Any) -> Any:
         """`container[outer][inner] = ...`, where `container[outer]` is made anew each time."""
@@ -80,11 +105,11 @@ class Guards:
         both_integers = type(keys) is tuple and all(type(key) is int for key in keys)
         return entry.stored(keys if both_integers else UNKNOWN)
 
-    def updated(self, value: Any, alone: bool) -> None:
+    def updated(self, value: Any, alone: bool, operand: Any = UNKNOWN) -> None:
         """The value that an augmented assignment may have changed in place."""
         if entry := self._table.direct.get(id(value)):
             if alone:
-                entry.updated()
+                entry.updated(operand)
             else:
                 entry.touched()
         elif not is_scalar(value):
@@ -96,13 +121,14 @@ class Guards:
         if entry := self._table.direct.get(id(value)):
             entry.touched()
 
-    def touched_or_fail(self, value: Any) -> None:
+    def touched_or_fail(self, value: Any) -> Any:
         self._table.direct[id(value)].touched()
+        return UNKNOWN
 
     def grown(self, container: Any) -> None:
         self._table.direct[id(container)].grown()
 
-    def method(self, receiver: Any, name: str, key: Any) -> None:
+    def method(self, receiver: Any, name: str, key: Any, arguments: int) -> None:
         entry = self._table.direct.get(id(receiver))
         if name in self._conditions.suspect_names:
             raise NoShortcut
@@ -110,23 +136,28 @@ class Guards:
             if name not in entry.fields:
                 entry.called(name, key)
         elif type(receiver) is ModuleType:
-            self.called(vars(receiver)[name], key)
+            self.called(vars(receiver)[name], key, arguments)
         else:
             kind = receiver.kind if type(receiver) is StandIn else type(receiver)
-            if not callables.has_harmless_method(kind, name):
+            if not callables.has_harmless_method(kind, name, arguments):
                 raise NoShortcut
 
-    def called(self, callee: Any, first: Any) -> None:
+    def called(self, callee: Any, first: Any, arguments: int) -> None:
         """A callee that is known only at run time, and its first argument."""
-        if type(callee) is FunctionType and id(callee.__globals__) in self._table.script_namespaces:
-            return
         if callables.writes_first_argument(callee):
             self._table.direct[id(first)].called(callee.__name__, UNKNOWN)
             return
         if type(callee) is StandIn and callee.bound_to:
             receiver, name = callee.bound_to
             self._table.direct[receiver].called(name, UNKNOWN if first is not None else None)
-        elif not self._is_harmless(callee):
+        else:
+            self.harmless(callee, arguments)
+
+    def harmless(self, callee: Any, arguments: int) -> None:
+        """A callee that is known only at run time, in a statement that may write elsewhere too."""
+        if type(callee) is FunctionType and id(callee.__globals__) in self._table.script_namespaces:
+            return
+        if not self._is_harmless(callee, arguments):
             if callables.library_name(callee) in callables.CALLBACK_POSITIONS:
                 self._conditions.set("blind")
             raise NoShortcut
@@ -141,10 +172,10 @@ class Guards:
                 self._conditions.set("blind")
             raise NoShortcut
 
-    def _is_harmless(self, callee: Any) -> bool:
+    def _is_harmless(self, callee: Any, arguments: int = callables.MANY) -> bool:
         if type(callee) is StandIn:
             return callee.harmless
-        return callables.is_harmless_anywhere(callee)
+        return callables.is_harmless_anywhere(callee, arguments)
 
     def read(self, container: Any) -> None:
         entry = self._table.direct.get(id(container))

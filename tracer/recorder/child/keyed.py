@@ -10,6 +10,7 @@ from itertools import compress
 from tracer.recorder.child import callables, classes
 from tracer.recorder.child.conditions import NoShortcut
 from tracer.recorder.child.entries import UNKNOWN, Entry, identical
+from tracer.recorder.child.leaves import StandIn
 from tracer.trace.records import APPEND, PUT, REMOVE, SET
 
 TYPE_CHECKING = False
@@ -48,7 +49,7 @@ class KeyedEntry(Entry):
     def _remove(self, slot: int) -> None:
         key = self.shadow.pop(slot)
         if self.slots is not None:
-            del self.slots[key]
+            self.slots.pop(key, None)
         self.table.write((REMOVE, self.number, slot))
 
     def _can_look_up(self, key: Any) -> bool:
@@ -64,6 +65,16 @@ class KeyedEntry(Entry):
             self._remove(self.slots[key])  # type: ignore[index]
             return True
         return False
+
+    def _keys_of(self, operand: Any) -> list[Any] | None:
+        """The keys that an operand of `update` holds, if they can all be looked up."""
+        kind = type(operand)
+        # A dict takes a sequence as pairs; a set and a Counter take it as keys.
+        takes_sequences = self.layout.base in ("set", "Counter")
+        kinds = (dict, set, frozenset, list, tuple, str) if takes_sequences else (dict,)
+        if self.slots is None or not any(kind is each for each in kinds):
+            return None
+        return list(operand) if all(map(self._can_look_up, operand)) else None
 
     def held(self) -> Iterable[Any]:
         return self.shadow.values()  # type: ignore[no-any-return]
@@ -115,13 +126,23 @@ class SetEntry(KeyedEntry):
         self._add_key(member)
 
     def called(self, method: str, key: Any) -> None:
-        if self.layout.overrides_items or method not in ("add", "remove", "discard", "pop"):
+        if self.layout.overrides_items or method not in ("add", "remove", "discard", "pop", "update"):
             self.touched()
             return
         growth = len(self.target) - len(self.shadow)
-        if growth == 1 and self._can_look_up(key) and key not in self.slots and key in self.target:  # type: ignore[operator]
+        if method == "update":
+            self.updated(key)
+        elif growth == 1 and method == "add" and key is not UNKNOWN and type(key) is not StandIn:
             self._add(key)
         elif growth and not (growth == -1 and self._removed(key)):
+            self.touched()
+
+    def updated(self, operand: Any) -> None:
+        """Members that come or go are among the operand's, but for `&=`, which the size tells."""
+        for key in self._keys_of(operand) or ():
+            if not self._removed(key) and key in self.target and key not in self.slots:  # type: ignore[operator]
+                self._add(key)
+        if len(self.target) != len(self.shadow) or self._keys_of(operand) is None:
             self.touched()
 
 
@@ -240,19 +261,27 @@ class MappingEntry(KeyedEntry):
                 self._put(*next(reversed(dict.items(self.target))))
             else:
                 self.grown()
-            return value
+            return None if value is UNKNOWN else value
         if not self.layout.overrides_items and len(self.target) > len(self.shadow):
             self.grown()
             return None
         return super().stored(key)
 
-    def stored_if_changed(self, key: Any) -> bool:
+    def differs_at(self, key: Any) -> bool:
         if not self._can_look_up(key) or key not in self.slots:  # type: ignore[operator]
             return False
-        changed = not self.table.same(self.item(key), dict.get(self.target, key))
-        if changed:
-            self.stored(key)
-        return changed
+        return not self.table.same(self.item(key), dict.get(self.target, key))
+
+    def merged(self, operand: Any) -> None:
+        """Record `target.update(operand)`."""
+        keys = self._keys_of(operand)
+        if keys is None:
+            self.touched()
+            return
+        self.grown()
+        for key in keys:
+            if self.differs_at(key):
+                self.stored(key)
 
     def deleted(self, key: Any) -> None:
         if self.layout.overrides_items or (
@@ -263,6 +292,9 @@ class MappingEntry(KeyedEntry):
     def called(self, method: str, key: Any) -> None:
         if self.slots is None:
             self.touched()
+        elif method in ("update", "subtract"):
+            if self.layout.base != "Counter":  # Whose methods, being Python, announce themselves.
+                self.merged(key)
         elif method == "pop":
             self.deleted(key)
         elif method == "popitem" and self.shadow:

@@ -60,6 +60,10 @@ _EXACT_ENTRIES: dict[int, type[Entry]] = {
 }
 _SCRIPT_ONLY_BASES = ("instance", "scalar", "exception", "array")
 _IN_PLACE_OPERATORS = ("__iadd__", "__isub__", "__imul__", "__ior__", "__iand__", "__ixor__")
+_PLAIN_KEYS = frozenset(
+    """builtins.int builtins.float builtins.bool builtins.str builtins.bytes builtins.NoneType
+    builtins.complex fractions.Fraction decimal.Decimal datetime.date numpy.int64""".split()
+)
 _BOOKKEEPING = ("_abc_impl", "_fields", "_field_defaults", "_is_protocol")
 
 
@@ -94,9 +98,7 @@ class Layout:
             type(classes.lookup(kind, name)) is FunctionType
             for name in ("__getattribute__", "__getattr__", "__setattr__")
         )
-        self.hashes_by_identity = all(
-            classes.lookup(kind, name) is vars(object)[name] for name in ("__hash__", "__eq__")
-        )
+        self.key_parts = _key_parts(kind)
         self.changes_in_place = any(classes.lookup(kind, name) for name in _IN_PLACE_OPERATORS)
         self.read_dict: Callable[[Any], dict[Any, Any]] | None = None
         self.slots: dict[str, Any] = {}
@@ -174,21 +176,22 @@ class Layouts:
             self._type_indexes[key] = self._journal.index("types", {**row, "name": valid_text(name)})
         return self._type_indexes[key]
 
-    def hashes_plainly(self, key: Any) -> bool:
-        """Whether using it as a key runs only the interpreter's code."""
-        kind = type(key)
-        if kind is tuple:
+    def hashes_plainly(self, key: Any, depth: int = 3) -> bool:
+        """Whether using it as a key runs none of the script's code."""
+        if type(key) is tuple:
             for item in key:
                 if type(item) is not int and type(item) is not str:
-                    return len(key) < 100 and all(map(self._part_hashes_plainly, key))
-            return True
-        return self._part_hashes_plainly(key)
-
-    def _part_hashes_plainly(self, key: Any) -> bool:
-        kind = type(key)
-        return kind is not leaves.StandIn and (
-            leaves.is_plain(key) or self.of(kind).hashes_by_identity
-        )
+                    break
+            else:
+                return True
+        layout = self.of(type(key))
+        if layout.key_parts == "items":
+            parts = layout.read_items(key)
+        elif layout.key_parts == "fields" and layout.read_dict:
+            parts = list(layout.read_dict(key).values())
+        else:
+            return layout.key_parts == "none"
+        return depth > 0 and all(self.hashes_plainly(part, depth - 1) for part in parts)
 
     def survey(self, kind: type) -> dict[str, Any]:
         """Note what one of the script's classes means for shortcuts; return its data attributes."""
@@ -211,6 +214,29 @@ class Layouts:
         if self._descriptor_counts.setdefault(id(kind), descriptors) != descriptors:
             self._conditions.set("entangled")  # Its layout may be out of date.
         return data
+
+
+def _key_parts(kind: type) -> str:
+    """What hashing and comparing an instance look into: "none", "items", "fields" or "unknown"."""
+    methods = [classes.lookup(kind, name) for name in ("__hash__", "__eq__")]
+
+    def are_those_of(builtin: type) -> bool:
+        return methods[0] is vars(builtin)["__hash__"] and methods[1] is vars(builtin)["__eq__"]
+
+    if kind is leaves.StandIn:
+        return "unknown"
+    if are_those_of(object) or classes.full_name(kind) in _PLAIN_KEYS:
+        return "none"
+    if are_those_of(tuple) or are_those_of(frozenset):
+        return "items"
+    origins = [each.__code__.co_qualname if type(each) is FunctionType else "" for each in methods]
+    if origins[0] == "Enum.__hash__" and not origins[1]:
+        return "none"
+    # A frozen dataclass, whose methods the library wrote, and whose fields are simply stored.
+    setter = classes.lookup(kind, "__setattr__")
+    origins.append(setter.__code__.co_qualname if type(setter) is FunctionType else "")
+    stored = type(classes.lookup(kind, "__getattribute__")) is not FunctionType
+    return "fields" if stored and all(each.startswith("__create_fn__.") for each in origins) else "unknown"
 
 
 def _is_ordinary_method(value: Any) -> bool:

@@ -29,6 +29,7 @@ _VALUE_TYPES = frozenset(
     builtins.NotImplementedType fractions.Fraction decimal.Decimal datetime.date datetime.timedelta
     datetime.timezone re.Pattern re.Match uuid.UUID zoneinfo.ZoneInfo""".split()
 )
+_NUMPY_NUMBERS = ("numpy.float64", "numpy.int64")
 _PLAIN_ZONES = ("builtins.NoneType", "datetime.timezone", "zoneinfo.ZoneInfo")
 _RUNNING_TYPES = ("builtins.generator", "builtins.coroutine", "builtins.async_generator")
 _exception_arguments = vars(BaseException)["args"].__get__
@@ -75,6 +76,8 @@ def describe(value: Any) -> Encoded:
     if classes.inherits(kind, type):
         return ["class", f"<class {classes.name_of(value)!r}>"]
     name = classes.full_name(kind)
+    if name in _NUMPY_NUMBERS:
+        return ["value", f"np.{name[len('numpy.') :]}({value.item()!r})"]  # `repr` is slower.
     if name == "functools._lru_cache_wrapper":
         return describe(value.__wrapped__)
     if name in _RUNNING_TYPES:

@@ -6,7 +6,7 @@ from _weakref import ref
 
 from tracer.recorder.child import hot
 from tracer.recorder.child.calls import Variables
-from tracer.recorder.child.conditions import SHORTCUT_ERRORS, NoShortcut
+from tracer.recorder.child.conditions import SHORTCUT_ERRORS, NoShortcut, NotThere
 from tracer.recorder.child.entries import UNKNOWN
 from tracer.recorder.child.guards import Guards
 from tracer.recorder.child.shortcuts import Shortcut
@@ -34,6 +34,7 @@ class Observer:
             **Guards(table).names(),
             "direct": table.direct,
             "NoShortcut": NoShortcut,
+            "NotThere": NotThere,
             "SHORTCUT_ERRORS": SHORTCUT_ERRORS,
             "UNKNOWN": UNKNOWN,
             "bind": self.variables.bind,
@@ -50,8 +51,8 @@ class Observer:
 
     def forget_shortcuts(self) -> None:
         conditions = self.conditions
-        if conditions.mortal or conditions.entangled or conditions.threaded:
-            self.table.direct = self.shared["direct"] = {}
+        indirect = conditions.mortal or conditions.entangled or conditions.threaded
+        self.table.direct = self.shared["direct"] = {} if indirect else self.table.entries
         for point in self._points_with_shortcuts:
             point.forget_shortcut()
         self._points_with_shortcuts.clear()

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import builtins
+import sys
 
 from tracer.recorder.child import leaves, syntax
-from tracer.recorder.child.classes import ModuleType
+from tracer.recorder.child.classes import BuiltinFunctionType, ModuleType
 from tracer.recorder.child.entries import UNKNOWN
 from tracer.recorder.child.syntax import ast
 
@@ -20,11 +21,15 @@ if TYPE_CHECKING:
     """A library's namespace, a name in it, and the value that a shortcut relies on."""
 
 _OPERATORS = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%",
-    ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^",
-    ast.USub: "-", ast.Invert: "~",
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%",
+    ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|",
+    ast.BitXor: "^", ast.USub: "-", ast.UAdd: "+", ast.Invert: "~", ast.Not: "not ",
+    ast.And: "and", ast.Or: "or", ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=",
+    ast.Gt: ">", ast.GtE: ">=",
 }  # fmt: skip
-_PURE_FUNCTIONS = (abs, int, max, min, ord, round, str)
+_PURE_FUNCTIONS = (abs, chr, float, frozenset, int, max, min, ord, round, sorted, str, sum, tuple)
+_PURE_MODULES = ("math",)
+_TEXT_METHODS = ("lower", "upper", "casefold", "title", "strip", "lstrip", "rstrip", "join", "replace", "zfill")
 _MAX_DEPTH = 12
 
 
@@ -44,6 +49,7 @@ class Paths:
         self.movable = False
         """Whether a call made by the statement could change a path written so far."""
         self.constants: dict[str, Any] = {}
+        self._in_index = False
 
     def mangle(self, name: str) -> str:
         return syntax.mangle(name, self._routine.block.class_name)
@@ -85,9 +91,9 @@ class Paths:
             return UNKNOWN
         return self._call.values.get(node.id, self._routine.module.values.get(node.id))
 
-    def optional(self, node: ast.AST) -> str | None:
+    def optional(self, node: ast.AST, as_index: bool = False) -> str | None:
         try:
-            return self.code(node)
+            return self.index(node) if as_index else self.code(node)
         except NoPath:
             return None
 
@@ -100,23 +106,69 @@ class Paths:
         if isinstance(node, ast.Constant):
             return repr(node.value) if type(node.value) is str else self.constant(node.value)
         if isinstance(node, ast.Tuple):
-            return f"({''.join(self.code(item, depth) + ', ' for item in node.elts)})"
+            return f"({self._listed(node.elts, depth)})"
         if isinstance(node, ast.Slice) and node.step is None:
             ends = (self._number(end, depth) if end else "None" for end in (node.lower, node.upper))
             return f"slice({', '.join(ends)})"
-        if isinstance(node, ast.BinOp) and type(node.op) in _OPERATORS:
-            left, right = self._number(node.left, depth), self._number(node.right, depth)
-            return f"({left} {_OPERATORS[type(node.op)]} {right})"
-        if isinstance(node, ast.UnaryOp) and type(node.op) in _OPERATORS:
-            return f"({_OPERATORS[type(node.op)]}{self._number(node.operand, depth)})"
         if isinstance(node, ast.Subscript):
-            return f"item({self._hop(node.value, '[]', depth)}, {self.code(node.slice, depth)})"
+            return f"item({self._hop(node.value, '[]', depth)}, {self.index(node.slice, depth)})"
         if isinstance(node, ast.Attribute):
             name = self.mangle(node.attr)
             return f"attribute({self._hop(node.value, name, depth)}, {name!r})"
         if isinstance(node, ast.Call) and not node.keywords:
             return self._call_code(node, depth)
+        return f"({self._computation(node, depth)})"
+
+    def _computation(self, node: ast.AST, depth: int) -> str:
+        """Operators, on operands that are checked to be plain."""
+
+        def operand(part: ast.AST) -> str:
+            return self._number(part, depth)
+
+        if isinstance(node, ast.BinOp) and type(node.op) in _OPERATORS:
+            grows = isinstance(node.op, (ast.Pow, ast.LShift))
+            right = f"small({operand(node.right)})" if grows else operand(node.right)
+            return f"{operand(node.left)} {_OPERATORS[type(node.op)]} {right}"
+        if isinstance(node, ast.UnaryOp):
+            return f"{_OPERATORS[type(node.op)]}{operand(node.operand)}"
+        if isinstance(node, ast.BoolOp):
+            return f" {_OPERATORS[type(node.op)]} ".join(map(operand, node.values))
+        if isinstance(node, ast.Compare) and all(type(each) in _OPERATORS for each in node.ops):
+            pairs = zip(node.ops, node.comparators, strict=True)
+            return operand(node.left) + "".join(f" {_OPERATORS[type(op)]} {operand(each)}" for op, each in pairs)
+        if isinstance(node, ast.IfExp):
+            return f"{self.code(node.body, depth)} if {operand(node.test)} else {self.code(node.orelse, depth)}"
+        if isinstance(node, ast.JoinedStr):
+            return f"''.join(({self._listed(node.values, depth)}))"
+        if isinstance(node, ast.FormattedValue) and node.conversion == -1:
+            specification = self.code(node.format_spec, depth) if node.format_spec else "''"
+            return f"format({operand(node.value)}, {specification})"
         raise NoPath
+
+    def index(self, node: ast.AST, depth: int = 0) -> str:
+        outer, self._in_index = self._in_index, True
+        try:
+            code = self.code(node, depth)
+        finally:
+            self._in_index = outer
+        is_usual = isinstance(node, (ast.Constant, ast.Slice)) or (
+            "numpy" not in sys.modules and not isinstance(node, (ast.Compare, ast.UnaryOp))
+        )
+        return code if is_usual else f"(key if type(key := {code}) is int else index(key))"
+
+    def keys(self, node: ast.AST) -> str | None:
+        """For the operand of `update`. Of a literal, only the keys are worked out."""
+        try:
+            if isinstance(node, ast.Dict) and None not in node.keys:
+                return f"dict.fromkeys(map(plain, ({self._listed(node.keys, 0)})))"  # type: ignore[arg-type]
+            if isinstance(node, (ast.Set, ast.List)):
+                return f"({self._listed(node.elts, 0)})"
+            return self._hop(node, "[]", 0)
+        except NoPath:
+            return None
+
+    def _listed(self, nodes: list[ast.expr], depth: int) -> str:
+        return "".join(f"{self.code(node, depth)}, " for node in nodes)
 
     def constant(self, value: Any) -> str:
         name = f"constant{len(self.constants)}"
@@ -135,9 +187,10 @@ class Paths:
 
     def _number(self, node: ast.AST, depth: int) -> str:
         code = self.code(node, depth)
-        if isinstance(node, (ast.Constant, ast.BinOp, ast.UnaryOp)):
+        if isinstance(node, (ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare)):
             return code
-        return f"(operand if type(operand := {code}) is int else plain(operand))"
+        other = "plain(index(operand))" if self._in_index and "numpy" in sys.modules else "plain(operand)"
+        return f"(operand if type(operand := {code}) is int else {other})"
 
     def _hop(self, node: ast.AST, through: str, depth: int) -> str:
         code = self.code(node, depth)
@@ -154,10 +207,21 @@ class Paths:
         callee = self.resolve(function)
         if callee is super and not arguments and self._routine.parameters:
             return self._name(self._routine.parameters[0])
-        if (callee is len or callee is tuple) and len(arguments) == 1:
-            guard = "size" if callee is len else "as_tuple"
-            return f"{guard}({self._hop(arguments[0], '[]', depth)})"
-        if any(callee is pure for pure in _PURE_FUNCTIONS):
-            operands = ", ".join(self._number(argument, depth) for argument in arguments)
-            return f"{callee.__name__}({operands})"
-        raise NoPath
+        if callee is len and len(arguments) == 1:
+            return f"size({self._hop(arguments[0], '[]', depth)})"
+        if isinstance(function, ast.Attribute) and function.attr in _TEXT_METHODS:
+            pure = f"{self._number(function.value, depth)}.{function.attr}"
+        elif any(callee is each for each in _PURE_FUNCTIONS) or (
+            type(callee) is BuiltinFunctionType and callee.__module__ in _PURE_MODULES
+        ):
+            pure = self.constant(callee)
+        else:
+            raise NoPath
+        return f"{pure}({', '.join(self._argument(each, depth) for each in arguments)})"
+
+    def _argument(self, node: ast.expr, depth: int) -> str:
+        if isinstance(node, ast.List):
+            return f"[{', '.join(self._number(item, depth) for item in node.elts)}]"
+        if isinstance(node, ast.Call) and self.resolve(node.func) is sorted:
+            return self.code(node, depth)
+        return f"data({self._hop(node, '[]', depth)})"

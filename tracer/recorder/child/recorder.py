@@ -7,7 +7,7 @@ import sys
 from itertools import count, repeat
 
 from tracer.recorder.child import classes, frames, hot, leaves
-from tracer.recorder.child.callables import LOUD, QUIET
+from tracer.recorder.child.callables import COUNTS, LOUD, QUIET
 from tracer.recorder.child.calls import Call
 from tracer.recorder.child.catalogue import STARTS_THREAD, Catalogue
 from tracer.recorder.child.conditions import Conditions
@@ -46,9 +46,10 @@ class Recorder:
         self.call: Any = None
         self.dirty = False
         """Library code has run that may have changed anything."""
-        self.touched: list[int] = []
-        """The ids of objects that library code may have changed."""
+        self.touched: list[tuple[int, Any]] = []
+        """The ids of objects that library code may have changed, and at which keys if known."""
         self.active = True
+        self.failure = ""
         self.script_raised: bool | None = None
         """None until the script's last statement has run."""
 
@@ -164,6 +165,10 @@ class Recorder:
             return hook
         except (TooMuchData, MemoryError):
             self._stop("data")
+        except Exception as error:
+            # Most likely from a signal handler of the script's, which Python ran in our hook.
+            self.failure = leaves.exception_text(error)
+            raise
         finally:
             if collecting:
                 gc.enable()
@@ -197,11 +202,12 @@ class Recorder:
             self.dirty |= not self._covers(verdict)
         elif verdict == STARTS_THREAD:
             self.threads.follow(frame.f_globals["settrace"], self.on_call)
-        elif verdict >= 0:
-            key, _ = frames.locate_variables(frame.f_code)[frame.f_code.co_varnames[verdict]]
-            written = id(frames.open_variables(frame)[key])
+        elif verdict >= 0 or verdict == COUNTS:
+            written = id(frames.argument(frame, max(verdict, 0)))
+            keys = frames.argument(frame, 1) if verdict == COUNTS else None
             if written in self._table.entries or not self._table.holding:
-                self.touched.append(written)
+                copied = tuple(keys) if type(keys) is list else keys
+                self.touched.append((written, copied if leaves.is_plain(copied) else None))
         else:
             self.dirty |= verdict == LOUD
         return None
@@ -276,6 +282,8 @@ class Recorder:
             call.point = following
             return following.hook
         self._finish(call, point, following)
+        if self.conditions.threaded:
+            self.threads.notice_if_alone()
         if self._spent and following.logged:
             self._stop("steps")
         call.point = following
@@ -349,7 +357,7 @@ class Recorder:
         if finished:
             call.pinned = None
         if self.touched and certain:
-            certain = all(self._table.touch(identity) for identity in self.touched)
+            certain = all(self._table.touch(*each) for each in self.touched)
         self.touched = []
         everything = self.dirty or self.conditions.blind or not certain
         if everything:

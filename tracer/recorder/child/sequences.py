@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # A list looks empty while it is being sorted, and then alone it reports less than no room.
 _EMPTY_LIST_SIZE = list.__basicsize__
 _HEAP_SEARCH_LIMIT = 200
+_ONE_ITEM_METHODS = ("remove", "insert", "insort", "insort_left", "insort_right")
 
 
 class SequenceEntry(Entry):
@@ -84,7 +85,10 @@ class ListEntry(SequenceEntry):
             self._changed_slice(key)
             return UNKNOWN
         shadow = self.shadow
-        value = self.target[key]
+        try:
+            value = self.target[key]
+        except IndexError:
+            return None  # So the statement raised too.
         if type(value) is bool or (type(value) is int and -SAFE_INTEGER < value < SAFE_INTEGER):
             encoded = value
         else:
@@ -93,13 +97,9 @@ class ListEntry(SequenceEntry):
         self.table.write((SET, self.number, key if key >= 0 else key + len(shadow), encoded))
         return value
 
-    def stored_if_changed(self, key: Any) -> bool:
-        if type(key) is not int or not 0 <= key < len(self.shadow):
-            return False
-        changed = not self.table.same(self.shadow[key], self.target[key])
-        if changed:
-            self.stored(key)
-        return changed
+    def differs_at(self, key: Any) -> bool:
+        within = type(key) is int and 0 <= key < len(self.shadow)
+        return within and not self.table.same(self.shadow[key], self.target[key])
 
     def deleted(self, key: Any) -> None:
         if type(key) is not int:
@@ -119,16 +119,20 @@ class ListEntry(SequenceEntry):
         elif method == "pop" and growth >= -1:
             self.deleted(-1 if key is None else key)
         elif method in ("append", "extend"):
-            self.updated()
+            self.updated(key)
         elif method == "insert" and type(key) is int:
             index = slice(key, None).indices(size)[0]
             self._changed_between(index, index)
+        elif method in _ONE_ITEM_METHODS and abs(growth) == 1:
+            moved = compress(count(), map(is_not, self.target, self.shadow))
+            index = next(moved, size - (growth < 0))
+            self._changed_between(index, index + (growth < 0))
         elif method == "heappush" and growth == 1:
             self._pushed()
         elif not (method in ("heappop", "heapreplace", "heappushpop") and self._sifted(growth)):
             self.touched()
 
-    def updated(self) -> None:
+    def updated(self, operand: Any) -> None:
         size = len(self.shadow)
         if len(self.target) > size:
             self._changed_between(size, size)

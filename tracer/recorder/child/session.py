@@ -178,7 +178,8 @@ class Session:
         if error is not None and classes.inherits(type(error), KeyboardInterrupt):
             self._end("interrupted", "interrupted by Ctrl-C")
         elif not traced_throughout or recorder.script_raised is None:
-            self._end("crashed", "the recording stopped early: tracing was switched off")
+            cause = recorder.failure or "tracing was switched off"
+            self._end("crashed", f"the recording stopped early: {self._project.scrub(cause)}")
         elif recorder.script_raised and error is not None:
             self._end("exception", self._project.scrub(leaves.exception_text(error)))
         else:

@@ -40,24 +40,25 @@ class Shortcut:
         self, point: Point, call: Call, conditions: Conditions, assumptions: list[Assumption]
     ) -> None:
         self._effects, self._routine, self._conditions = point.effects, point.routine, conditions
+        self._statement = point.statement
         self._paths = Paths(point, call, assumptions)
         self._callbacks: list[str] = []
         self._growth: list[str] = []
         self._writes: list[Write] = []
+        self._callees: list[tuple[str, str, int]] = []
+        """Those known only at run time, each with its first argument and how many it has."""
         self._reads_any_key = False
         self.is_total = point.effects.unbounded
         """Nothing less than comparing everything will do."""
         self._plan()
         if len(self._writes) > 1:  # Again, noting what each path passes through.
             self._paths.hops = []
-            self._callbacks, self._growth, self._writes = [], [], []
+            self._callbacks, self._growth, self._writes, self._callees = [], [], [], []
             self._plan()
         self.constants = self._paths.constants
         self.lines = self._callbacks + (["raise NoShortcut"] if self.is_total else self._body())
-        last_of_all = len(self._writes) == 1 and self._writes[0].is_plain_store
-        self.writes_early = bool(self.lines) and (
-            not last_of_all or self.is_total or bool(self._callbacks or self._growth)
-        )
+        has_checks = self.is_total or self._callbacks or self._growth
+        self.writes_early = bool(self.lines and (has_checks or not self._only_stores_at_end()))
         """Whether something may already be written when the statement calls a function."""
 
     def _plan(self) -> None:
@@ -68,14 +69,20 @@ class Shortcut:
             for node in reversed(effects.calls):
                 self._plan_call(node)
             if isinstance(effects.updates, ast.Name):
-                record = "if type({0}) is not int and type({0}) is not float: updated({0}, alone)"
-                self._writes.append(Write(self._paths.code(effects.updates), "None", record, "[]"))
+                operand = self._paths.keys(effects.operand) if effects.operand else None
+                record = "if type({0}) is not int and type({0}) is not float: updated({0}, alone, {1})"
+                self._writes.append(Write(self._paths.code(effects.updates), operand or "UNKNOWN", record, "[]"))
             for target, bound_earlier in effects.stores:
                 self._paths.bound_earlier = bound_earlier
                 self._plan_store(target)
         except NoPath:
             self.is_total = True
         self._paths.bound_earlier = frozenset()
+        if len(self._callees) == 1 and not self._writes and not effects.repeated:
+            # It may turn out to be `heappush` or `items.append`, and the only write.
+            callee, first, arguments = self._callees.pop()
+            self._writes.append(Write(callee, first, f"called({{0}}, {{1}}, {arguments})", "[]"))
+        self._growth += [f"harmless({callee}, {arguments})" for callee, _, arguments in self._callees]
         if self._conditions.has_defaultdict:
             self._plan_reads()
 
@@ -101,13 +108,13 @@ class Shortcut:
             record = f"direct[id({{0}})].stored_attribute({name!r})"
             write = Write(container, "None", record, name)
         else:
-            key = paths.optional(target.slice)
+            key = paths.optional(target.slice, as_index=True)
             record = f"direct[id({{0}})].{'deleted' if deletes else 'stored'}({{1}})"
-            if key is None and not deletes and target is not self._effects.updates:
-                record = "stored_somewhere({0}, call.returned) if alone else touched_or_fail({0})"
+            if key is None and not deletes:
+                record = "(stored_somewhere({0}, call.returned) if alone else touched_or_fail({0}))"
             write = Write(container, key or "UNKNOWN", record, "[]")
             if isinstance(target.value, ast.Subscript) and self._is_array(target.value.value):
-                outer = paths.optional(target.value.slice) or "UNKNOWN"
+                outer = paths.optional(target.value.slice, as_index=True) or "UNKNOWN"
                 write = Write(
                     paths.code(target.value.value),
                     f"({outer}, {write.key})",
@@ -142,19 +149,14 @@ class Shortcut:
                 self._conditions.set("blind")
             if callables.writes_first_argument(callee) and node.args:
                 through = "*" if name.endswith("attr") else "[]"
-                self._add_call(node, node.args[0], "UNKNOWN", f"method({{0}}, {name!r}, {{1}})")
+                self._add_call(node, node.args[0], "UNKNOWN", f"method({{0}}, {name!r}, {{1}}, 0)")
                 self._writes[-1].through = through
             elif not callables.is_harmless(callee, arguments):
                 raise NoPath
         elif isinstance(function, ast.Attribute):
             self._plan_method(node, function, arguments)
         elif not isinstance(function, ast.Lambda):
-            # The callee may turn out to be `heappush` or `items.append`: keep it apart.
-            self._writes.append(
-                Write(paths.code(function), self._first_argument(node), "called({0}, {1})", "?")
-            )
-            if node in self._effects.repeated:
-                self._writes[-1].record = "callback({0}, False)"
+            self._callees.append((paths.code(function), self._first_argument(node), arguments))
 
     def _plan_method(self, node: ast.Call, function: ast.Attribute, arguments: int) -> None:
         name = self._paths.mangle(function.attr)
@@ -166,12 +168,27 @@ class Shortcut:
             self._growth.append(f"grown({self._paths.code(function.value)})")
             self._paths.hops = hops
             return
-        key = self._first_argument(node) if name in _KEYED_METHODS else "UNKNOWN"
-        self._add_call(node, function.value, key, f"method({{0}}, {name!r}, {{1}})")
+        key = self._key_of(node, name)
+        self._add_call(node, function.value, key, f"method({{0}}, {name!r}, {{1}}, {arguments})")
         if name in ("__setattr__", "__delattr__", "__init__"):
             self._writes[-1].through = "*"
-        elif name == "add" and key == "UNKNOWN" and self._is_script_call(node.args):
-            self._writes[-1].record = "method({0}, 'add', call.returned if finished else UNKNOWN)"
+
+    def _key_of(self, node: ast.Call, method: str) -> str:
+        """Code for what a method's entry needs to know, to find the place that it wrote."""
+        if method == "update" and len(node.args) == 1 and not node.keywords:
+            return self._paths.keys(node.args[0]) or "UNKNOWN"
+        if method == "add" and self._is_script_call(node.args):
+            return "call.returned if finished else UNKNOWN"
+        assigned = getattr(self._statement.node, "value", None) is node and self._effects.binds
+        if method == "pop" and not node.args and assigned and self._is_set(node.func):
+            # A guess, which the set's entry checks. A list must not take it for an index.
+            receiver = self._paths.code(node.func.value)  # type: ignore[attr-defined]
+            return f"call.read({assigned[0]!r}) if type({receiver}) is set else None"
+        is_keyed = method in _KEYED_METHODS or method.startswith(("heap", "insort"))
+        return self._first_argument(node) if is_keyed else "UNKNOWN"
+
+    def _is_set(self, method: Any) -> bool:
+        return type(self._paths.current_value(method.value)) is set
 
     def _is_script_call(self, arguments: list[ast.expr]) -> bool:
         """Whether the only argument is what one of the script's functions has just returned."""
@@ -242,29 +259,31 @@ class Shortcut:
     def _body(self) -> list[str]:
         writes, hops = self._writes, self._paths.hops or []
         self.constants["alone"] = len(writes) == 1
-        lines = self._growth + [f"{hop} = None" for hop, _ in hops]
+        lines = [f"{hop} = None" for hop, _ in hops]
         places = []
         for index, write in enumerate(writes):
             container, key = f"place{index}", f"key{index}"
-            lines.append(f"{container} = {write.container}")
+            lines += [f"try: {container} = {write.container}", f"except NotThere: {container} = None"]
             if write.key in ("None", "UNKNOWN"):
                 key = write.key
             else:
                 lines += [f"try: {key} = {write.key}", f"except SHORTCUT_ERRORS: {key} = UNKNOWN"]
             places.append((container, key))
-        if self._paths.movable and writes and not (len(writes) == 1 and writes[0].is_plain_store):
+        if self._paths.movable and writes and not self._only_stores_at_end():
             listed = "".join(f"{container}, {key}, " for container, key in places)
             lines.append(f"if not finished or call.pinned: pin(call, ({listed}), finished)")
         for index, (write, (container, _)) in enumerate(zip(writes, places, strict=True)):
             for hop, through in hops:
                 if through == write.through or (write.through == "*" and through != "[]"):
-                    lines.append(f"if {hop} is {container}: raise NoShortcut")
+                    lines.append(f"if {hop} is {container} is not None: raise NoShortcut")
             for earlier, (other, _) in zip(writes[:index], places, strict=False):
                 if not (write.is_plain_store and earlier.is_plain_store):
                     lines.append(f"if {other} is {container}: touched({container})")
         for write, (container, key) in zip(writes, places, strict=True):
-            record = write.record
-            if write.through == "?" and len(writes) > 1:
-                record = "callback({0}, False)"
-            lines.append(record.format(container, key))
-        return lines
+            lines += [f"if {container} is not None:", f"    {write.record.format(container, key)}"]
+        if self._only_stores_at_end() and self._growth:
+            lines = ["if finished:", *(f"    {line}" for line in lines)]
+        return self._growth + lines
+
+    def _only_stores_at_end(self) -> bool:
+        return len(self._writes) == 1 and self._writes[0].is_plain_store

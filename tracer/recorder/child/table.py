@@ -219,10 +219,12 @@ class Table:
         if self.holding and self._namespace_owners.setdefault(id(namespace), id(owner)) != id(owner):
             self.conditions.set("entangled")
 
-    def touch(self, identity: int) -> bool:
-        """Compare one object with its shadow. False if that would not be enough."""
-        entry = self.direct.get(identity)
-        if entry:
+    def touch(self, identity: int, keys: Any) -> bool:
+        """Compare one object, or some keys of it, with its shadow. False if that is not enough."""
+        entry: Any = self.direct.get(identity)
+        if entry and keys is not None and entry.layout.base == "Counter":
+            entry.merged(keys)
+        elif entry:
             entry.touched()
         return entry is not None
 

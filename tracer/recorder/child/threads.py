@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from _thread import RLock, _local, get_ident
+from _thread import RLock, _count, _local, get_ident
 from itertools import count
 
 from tracer.recorder.child.sources import valid_text
@@ -47,6 +47,11 @@ class Threads:
         set_thread_trace(hook)
         self._current.call = self._owner.call
         self._owner.conditions.set("threaded")
+
+    def notice_if_alone(self) -> None:
+        """After a step. The watchdog is the one other thread that may remain."""
+        if self._current.number == 0 and _count() <= 1 and len(sys.modules["threading"]._active) == 1:
+            self._owner.conditions.set("threaded", False)
 
     def _strand(self) -> Strand:
         strand: Strand = vars(self._local).get("strand") or Strand()
