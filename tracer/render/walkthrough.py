@@ -86,9 +86,9 @@ def _table(table: Table, heading: str) -> ShownTable:
 
 def _shown(replay: Replay, card: Card, number: int | None, shared: list[str]) -> ShownCard:
     tokens = tokens_of(card.run.source(card.statement))
-    changed = [change for change in card.values if not change.stays]
+    changed = [change for change in card.main_values if not change.stays]
     values = [(visible(change.name), change.readable(WIDTH - 12)) for change in changed]
-    stays = [change.sentence(WIDTH) for change in card.values if change.stays]
+    stays = [change.sentence(WIDTH) for change in card.main_values if change.stays]
     return ShownCard(
         card, number, card.title_for(WIDTH), " · ".join(filter(None, (card.place, card.caption))),
         card.note,

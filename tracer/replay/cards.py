@@ -9,7 +9,7 @@ from tracer.replay.differences import moment_text
 from tracer.replay.loops import Loop
 from tracer.replay.run import Run
 from tracer.replay.steps import exit_at, named_elements
-from tracer.replay.tables import Pass, Table, outputs
+from tracer.replay.tables import Pass, Table, inner_remark, outputs
 from tracer.replay.text import clip, counted, visible
 from tracer.trace.format import Statement
 from tracer.trace.history import Stint
@@ -82,6 +82,11 @@ class Card:
     def values(self) -> list[VariableChange]:
         return self.run.changes(self.stint.call, self.first, self.step)
 
+    @property
+    def main_values(self) -> list[VariableChange]:
+        """The values that are worth their room on a screen or a page."""
+        return self.values
+
     @cached_property
     def output(self) -> list[tuple[str, str]]:
         return outputs(self.run, self.first, self.step, WHOLE_WIDTH)
@@ -91,20 +96,20 @@ class Card:
         return self.title_within(WHOLE_WIDTH)
 
     def title_for(self, width: int) -> str:
-        """The title within about two lines. It drops first what an inner loop kept rebinding."""
-        room = 2 * width - 20
-        for value_width in (WHOLE_WIDTH, width - 16):
+        """The title within about two lines, without the variables of inner loops."""
+        room, changed = 2 * width - 20, [each for each in self.main_values if not each.stays]
+        is_whole = len(self.main_values) == len(self.values) or not changed
+        widths = (WHOLE_WIDTH, width - 16) if self.first == self.last else (width - 16,)
+        for value_width in widths if is_whole else ():
             if len(title := self.title_within(value_width)) <= room:
                 return title
-        changed = [change for change in self.values if not change.stays]
         if self.kind not in ("pass", "loop") or not changed:
             return clip(self.title_within(30), 3 * width)
-        headings, kept = {each.name: each.heading(width - 24) for each in changed}, set[str]()
-        for change in sorted(changed, key=lambda each: (each.is_scratch, not each.edited)):
+        headings, kept = {each.name: each.heading(width - 20) for each in changed}, set[str]()
+        for change in sorted(changed, key=lambda each: not each.edited):
             room -= len(headings[change.name]) + 2
-            if kept and (room < 3 or change.is_scratch):
-                break
-            kept.add(change.name)
+            if room >= 0 or not kept:
+                kept.add(change.name)
         shown = [heading for name, heading in headings.items() if name in kept]
         return ", ".join(shown + ["…"] * (len(shown) < len(headings)))
 
@@ -220,7 +225,13 @@ class PassCard(Card):
 
     @property
     def remarks(self) -> list[str]:
-        return [str(note) for note in self.row.notes(70) if note.kind != "output"]
+        notes = [str(note) for note in self.row.notes(70) if note.kind != "output"]
+        inner = [name for name in self.row.changes if name in self.loop.inner_names]
+        return notes + [inner_remark(inner)] * bool(inner)
+
+    @property
+    def main_values(self) -> list[VariableChange]:
+        return [change for change in self.values if change.name not in self.loop.inner_names]
 
     @property
     def note(self) -> str:

@@ -19,7 +19,7 @@ from tracer.replay.differences import (
     moment_text,
 )
 from tracer.replay.places import names_by_object, paths_to
-from tracer.replay.text import MORE, counted, is_cut, visible
+from tracer.replay.text import BRIEF_DIGITS, MORE, SUMMARY_DIGITS, counted, is_cut, visible
 from tracer.trace.history import Call, History
 from tracer.trace.objects import ABSENT, Edit, number_of, step_of
 
@@ -27,7 +27,6 @@ ARROW = " → "
 GONE = "(deleted)"
 WHOLE_WIDTH = 200
 """A value longer than this is never shown whole on a card."""
-BRIEF_DIGITS, SUMMARY_DIGITS = 4, 6
 
 _FEW_EDITS = 100
 _MERGED_EDITS = 500
@@ -53,11 +52,6 @@ class VariableChange:
     def stays(self) -> bool:
         """It was assigned the value that it had."""
         return len(self.moments) == 1
-
-    @property
-    def is_scratch(self) -> bool:
-        """It was rebound more than once."""
-        return len(self.moments) + self.skips > 2 and not self.edited
 
     def texts(self, limit: int = WHOLE_WIDTH, digits: int | None = None) -> list[str]:
         """The values in turn. A variable that is new has no first one."""
@@ -112,6 +106,8 @@ class VariableChange:
         """Short lines that never hide the change."""
         first, last = self.moments[0], self.moments[-1]
         texts = self.texts(width, digits)
+        if len(texts) == 3 and len(ARROW.join(texts)) > width and texts[0] != texts[2]:
+            texts[1] = MORE
         fits = len(ARROW.join(texts)) <= width and not any(map(is_cut, texts))
         if first.value is ABSENT or last.value is ABSENT or self.stays:
             return [ARROW.join(texts)] if fits else [texts[-1]]
@@ -120,7 +116,7 @@ class VariableChange:
         elements, more = self.elements
         if not elements:  # It came back to where it began.
             return [f"{MORE}{ARROW}{texts[-1]}"]
-        if not self.edited and not is_cut(texts[-1]) and texts[-1] != texts[0]:
+        if not self.edited and texts[-1] != texts[0]:
             return [f"{MORE}{ARROW}{texts[-1]}" if len(texts) > 2 else ARROW.lstrip() + texts[-1]]
         shown = elements[: most if len(elements) + more <= most else most - 1]
         lines = [element_text(self.history, element, width, digits) for element in shown]

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from unicodedata import east_asian_width
 
-from tracer.replay.changes import ARROW, BRIEF_DIGITS, SUMMARY_DIGITS, VariableChange
-from tracer.replay.tables import UNCHANGED, Pass, Table
-from tracer.replay.text import MORE, clip, counted, is_cut
+from tracer.replay.changes import ARROW, VariableChange
+from tracer.replay.text import BRIEF_DIGITS, SUMMARY_DIGITS
+from tracer.replay.tables import UNCHANGED, Pass, Table, inner_remark
+from tracer.replay.text import MORE, clip, counted, is_cut, visible
 
 GAP = 2
 _BRIEF_WIDTH = 34
@@ -49,6 +50,7 @@ class FittedTable:
     left_out: list[int]
     """How many passes are left out before each row, and after the last."""
     parts: list[list[Column]]
+    footnote: str
 
     def gap_text(self, row: int) -> str:
         return f"{MORE} {counted(self.left_out[row], 'pass')} left out" if self.left_out[row] else ""
@@ -58,9 +60,11 @@ def fit(table: Table, indexes: list[int], width: int) -> FittedTable:
     passes = [table[index] for index in indexes]
     numbers = Column("pass", [[[str(index + 1)] for index in indexes]], is_variable=False)
     room = width - numbers.width() - GAP
+    inner = [] if table.run.settings.columns else [name for name in table.variables if name in table.loop.inner_names]
     columns = [
-        _variable_column(heading, [row.changes.get(name) for row in passes], room)
-        for heading, name in zip(table.columns[1:], table.variables, strict=True)
+        _variable_column(visible(name), [row.changes.get(name) for row in passes], room)
+        for name in table.variables
+        if name not in inner
     ]
     columns += _note_columns(passes, room)
     for count in range(1, len(columns) + 1):
@@ -70,7 +74,7 @@ def fit(table: Table, indexes: list[int], width: int) -> FittedTable:
         parts = [[Column(each.heading, each.forms[-1:], each.is_variable)] for each in columns]
     edges = zip([-1, *indexes], [*indexes, len(table)], strict=True)
     left_out = [after - before - 1 for before, after in edges]
-    return FittedTable(passes, left_out, [[numbers, *part] for part in parts or [[]]])
+    return FittedTable(passes, left_out, [[numbers, *part] for part in parts or [[]]], inner_remark(inner))
 
 
 def _arrange(columns: list[Column], count: int, room: int) -> list[list[Column]] | None:

@@ -71,6 +71,16 @@ class Loop:
                 yield action, steps, span
 
     @cached_property
+    def inner_names(self) -> set[str]:
+        """Variables that belong to loops inside this one, which first bind them."""
+        history, names = self.history, set()
+        for name, steps in history.bindings(history.scopes(self.stint.call)[0]).items():
+            first = history.action(min(steps[0], len(history))).statement
+            if self.header in list(loops_around(history, first))[1:]:
+                names.add(name)
+        return names
+
+    @cached_property
     def rare_passes(self) -> list[int]:
         """Passes that went a way which few others did, rarest way first."""
         actions, found = self.history.recording.actions, []

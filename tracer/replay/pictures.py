@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any
 
-from tracer.replay.changes import BRIEF_DIGITS, VariableChange
+from tracer.replay.changes import VariableChange
+from tracer.replay.text import BRIEF_DIGITS
 from tracer.replay.data import as_data
 from tracer.replay.run import Run
 from tracer.replay.text import Writer, visible

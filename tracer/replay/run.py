@@ -47,7 +47,7 @@ class Run:
     def call_text(self, stint: Stint, width: int, named: bool = False, digits: int | None = None) -> str:
         """Such as `fib(3)`, with the arguments as they were when it began."""
         function, history = stint.call.function, self.history
-        name = visible(function.name)
+        name = visible(function.name if named else function.name.removesuffix(".__init__"))
         if function.kind in ("module", "class"):
             return f"{'import' if function.kind == 'module' else 'class'} {name}"
         start = stint.call.runs[0] if stint.call.runs else 0

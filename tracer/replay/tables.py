@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 
-from tracer.replay.changes import BRIEF_DIGITS, VariableChange
+from tracer.replay.changes import VariableChange
+from tracer.replay.text import BRIEF_DIGITS
 from tracer.replay.loops import Loop
 from tracer.replay.run import Run
 from tracer.replay.steps import output_between
@@ -40,6 +41,11 @@ def outputs(run: Run, first: int, last: int, limit: int) -> list[tuple[str, str]
             line = text[: limit + 2].removesuffix("\n").replace("\n", " ⏎ ") or "⏎"
             found.append((_STREAM_NAMES[stream], clip(visible(line.expandtabs(4)), limit)))
     return found
+
+
+def inner_remark(names: list[str]) -> str:
+    """Stands for the variables of inner loops, whose own tables show them."""
+    return visible(f"inner loops also change {', '.join(names)}") if names else ""
 
 
 @dataclass(frozen=True)

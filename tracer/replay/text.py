@@ -16,6 +16,7 @@ from tracer.trace.history import History
 from tracer.trace.objects import MAPPINGS, SETS, Contents, Value, number_of
 
 MORE = "…"
+BRIEF_DIGITS, SUMMARY_DIGITS = 4, 6
 MAX_TEXT = 50_000_000
 
 _SORTED_WHEN_SHORTENED = 200
@@ -101,16 +102,27 @@ def _integer_text(number: int, limit: int | None) -> str:
 
 
 class Writer:
-    """Writes values as they were after one step. It keeps its own stack: data may nest deeply."""
+    """Writes values as they were after one step. With `digits` it is brief, and rounds floats.
+
+    It keeps its own stack, as data may nest deeply.
+    """
 
     def __init__(self, history: History, step: int, digits: int | None = None) -> None:
         self._history, self._step, self._digits = history, step, digits
-        self._sorting = False
+        self._sorting, self._names_fields = False, True
 
     def text(self, value: Value, limit: int | None = None) -> str:
         """About `limit` characters at most, with `…` for what is left out and brackets closed."""
         if type(value) is int:
             return str(value)
+        self._names_fields = self._digits != BRIEF_DIGITS
+        text = self._text(value, limit)
+        if self._digits and is_cut(text) and "=" in text:  # Field names go before values do.
+            self._names_fields = False
+            return self._text(value, limit)
+        return text
+
+    def _text(self, value: Value, limit: int | None) -> str:
         room = MAX_TEXT if limit is None else limit
         pieces: list[str] = []
         open_objects: set[int | None] = set()
@@ -208,7 +220,8 @@ class Writer:
             yield Literal(f", maxlen={visible(kind.detail)}")
         if shown and contents.fields:
             yield _COMMA
-        yield from _fields(contents)
+        bare = base == "instance" and not self._names_fields
+        yield from _separated(contents.fields.values()) if bare else _fields(contents)
 
     def _items(self, contents: Contents, limit: int | None) -> Iterator[Any]:
         base, items = contents.type.base, contents.items
@@ -231,7 +244,7 @@ class Writer:
                 return list(members)
             self._sorting = True
             try:
-                return sorted(members, key=lambda member: self.text(member, 200))
+                return sorted(members, key=lambda member: self._text(member, 200))
             finally:
                 self._sorting = False
 

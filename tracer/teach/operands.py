@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from tracer.replay.changes import SUMMARY_DIGITS
+from tracer.replay.text import SUMMARY_DIGITS
 from tracer.replay.run import Run
 from tracer.replay.text import Writer, is_cut, scalar
 from tracer.trace.objects import ABSENT, MAPPINGS, Value, number_of

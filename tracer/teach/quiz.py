@@ -13,7 +13,7 @@ from tracer.errors import TracerError
 from tracer.render.terminal.cards import code_lines
 from tracer.render.terminal.lines import BAD, GOOD, QUIET, STRONG, Page
 from tracer.replay.cards import StepCard
-from tracer.replay.changes import BRIEF_DIGITS
+from tracer.replay.text import BRIEF_DIGITS
 from tracer.replay.differences import moment_text
 from tracer.replay.loops import enclosing_loops
 from tracer.replay.results import parse_value

@@ -9,7 +9,8 @@ from tracer.render import html, markdown, templating
 from tracer.render.walkthrough import script_of
 from tracer.replay import folding
 from tracer.replay.cards import PassCard, StepCard
-from tracer.replay.changes import BRIEF_DIGITS, GONE, VariableChange
+from tracer.replay.changes import GONE, VariableChange
+from tracer.replay.text import BRIEF_DIGITS
 from tracer.replay.differences import moment_text
 from tracer.replay.replay import Replay
 from tracer.replay.tables import UNCHANGED, Table

@@ -36,8 +36,7 @@ class Prompt(Input):
 
 class Viewer(App[None]):
     CSS = BASE_CSS + """
-    #header { dock: top; }
-    #footer, #tabs, Prompt { position: absolute; }
+    #header, #footer, #tabs, Prompt { position: absolute; }
     Prompt, Prompt:focus { height: 1; border: none; padding: 0; background: ansi_default; }
     """  # fmt: skip
     ENABLE_COMMAND_PALETTE = False
@@ -94,7 +93,7 @@ class Viewer(App[None]):
                 page = Page(self.console, max(column.width - SIDE_ROOM, 12))
                 contents = {name: self.content(name, page, room - layout.BORDER) for name in column.panes}
                 needs = {name: len(content.lines) for name, content in contents.items()}
-                heights, top = layout.share_height(room, needs, chosen if self._favoured else ""), 0
+                heights, top = layout.share_height(room, needs, chosen if self._favoured else ""), 1
                 for name in filter(heights.get, contents):
                     pane = self._widgets[name]
                     pane.show(contents[name], column.left, top, column.width, heights[name])
@@ -108,13 +107,13 @@ class Viewer(App[None]):
     def _draw_bars(self, width: int, height: int, has_tabs: bool) -> None:
         header, tabs, footer = self._bars.values()
         header.update(self._header(width), layout=False)
-        tabs.display, tabs.styles.offset = has_tabs, (0, height - 3)
+        tabs.display, tabs.styles.offset = has_tabs, (0, height - 2)
         tabs.update(self._tabs(), layout=False)
         line = f" {self.question or self.message}"
         footer.update(Text(line, STRONG) if line.strip() else keys.footer(width), layout=False)
-        footer.styles.offset = 0, height - 2
+        footer.styles.offset = 0, height - 1
         self.prompt.display = bool(self.question)
-        self.prompt.styles.offset = len(line) + 1, height - 2
+        self.prompt.styles.offset = len(line) + 1, height - 1
         self.prompt.styles.width = max(width - len(line) - 1, 4)
 
     def _header(self, width: int) -> Text:

@@ -47,7 +47,7 @@ KEYS = (
     Key("question_mark,f1", "?", "help", "this help", "help"),
     Key("q,ctrl+c", "q", "quit", "quit", "quit"),
 )
-_MOUSE = "Mouse: the wheel scrolls a pane. Click a pass, a source line or a footer key."
+_MOUSE = "Mouse: the wheel scrolls a pane. Click a pass, a source line or a key."
 
 
 def clickable(text: Text, action: str) -> Text:

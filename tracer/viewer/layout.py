@@ -43,7 +43,7 @@ def share_height(height: int, needs: dict[str, int], favourite: str) -> dict[str
     """The card gets what it needs first. The others share fairly; one with no room gets none."""
     wants = {pane: need + BORDER for pane, need in needs.items()}
     given = dict.fromkeys(wants, 0)
-    others = sorted((pane for pane in wants if pane != "card"), key=wants.__getitem__)
+    others = sorted((pane for pane in wants if pane != "card"), key=lambda pane: (pane != "plot", wants[pane]))
     if "card" in wants:
         reserved = min(wants[favourite], height // 2) if favourite in others else 0
         given["card"] = min(wants["card"], height - reserved)
@@ -51,7 +51,10 @@ def share_height(height: int, needs: dict[str, int], favourite: str) -> dict[str
     while others and left < _SMALLEST_PANE * len(others):
         others.remove(next(pane for pane in reversed(wants) if pane in others))
     for index, pane in enumerate(others):
-        given[pane] = min(wants[pane], left // (len(others) - index))
+        waiting = len(others) - index
+        # Half a plot says nothing, so it takes more than its share if the rest can still be read.
+        whole = pane == "plot" and left - wants[pane] >= 2 * _SMALLEST_PANE * (waiting - 1)
+        given[pane] = wants[pane] if whole else min(wants[pane], left // waiting)
         left -= given[pane]
     stretched = next((pane for pane in ("card", "variables", "source") if given.get(pane)), None)
     if stretched == "card" and len(others) == 1 and others[0] != "plot":

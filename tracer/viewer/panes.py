@@ -109,7 +109,7 @@ class Panes:
         from tracer.render.terminal.plots import plot_lines
 
         pictures = (picture_of(self.replay.run, plot, card.step) for plot in self.plots)
-        tall = min(max(height // 2 - 4, 5), 9)
+        tall = 9 if height > 50 else 6
         lines = [line for each in filter(None, pictures) for line in plot_lines(page, each, tall)]
         return Content("plot", lines or [Text("nothing to plot yet", QUIET)])
 

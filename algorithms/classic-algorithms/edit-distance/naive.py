@@ -1,6 +1,7 @@
 source, target = "flaw", "lawn"
 rows, columns = len(source) + 1, len(target) + 1
-table = [[i + j if i * j == 0 else 0 for j in range(columns)] for i in range(rows)]
+table = [list(range(columns))]
+table += [[i] + [0] * len(target) for i in range(1, rows)]
 for i in range(1, rows):
     for j in range(1, columns):
         cost = 0 if source[i - 1] == target[j - 1] else 1

@@ -14,4 +14,4 @@ shares = counts / [sizes, sizes[::-1]]
 impurities = np.sum(2 * counts * (1 - shares), axis=0) / len(xs)
 best = impurities.argmin()
 print("impurities:", impurities)
-print("RESULT:", [float(thresholds[best]), round(float(impurities[best]), 4)])
+print("RESULT:", np.round([thresholds[best], impurities[best]], 4))

@@ -3,7 +3,7 @@ centroids = [[1, 1], [7, 7]]
 labels = []
 sums, counts = [[0, 0], [0, 0]], [0, 0]
 for x, y in points:
-    distances = [(x - cx) ** 2 + (y - cy) ** 2 for cx, cy in centroids]
+    distances = [(x - a) ** 2 + (y - b) ** 2 for a, b in centroids]
     c = distances.index(min(distances))
     labels.append(c)
     sums[c] = [sums[c][0] + x, sums[c][1] + y]

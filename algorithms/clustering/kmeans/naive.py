@@ -5,10 +5,10 @@ previous = None
 while centroids != previous:
     previous = list(centroids)
     for i, (x, y) in enumerate(points):
-        distances = [(x - cx) ** 2 + (y - cy) ** 2 for cx, cy in centroids]
-        label = distances.index(min(distances))
+        gaps = [(x - a) ** 2 + (y - b) ** 2 for a, b in centroids]
+        label = gaps.index(min(gaps))
         labels[i] = label
     for c in range(2):
-        members = [p for p, each in zip(points, labels) if each == c]
-        centroids[c] = [sum(axis) / len(members) for axis in zip(*members)]
-print("RESULT:", [[round(v, 4) for v in centroid] for centroid in centroids])
+        group = [p for p, each in zip(points, labels) if each == c]
+        centroids[c] = [sum(v) / len(group) for v in zip(*group)]
+print("RESULT:", [[round(v, 4) for v in row] for row in centroids])

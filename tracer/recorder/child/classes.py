@@ -30,10 +30,14 @@ else:
     ModuleType = type(sys)
 
 # Going through `type`'s own descriptors keeps a metaclass's __getattribute__ out of it.
-mro_of: Callable[[type], tuple[type, ...]] = vars(type)["__mro__"].__get__
+_mro_of = vars(type)["__mro__"].__get__
 namespace_of: Callable[[type], Mapping[str, Any]] = vars(type)["__dict__"].__get__
 name_of: Callable[[type], str] = vars(type)["__name__"].__get__
 _module_of = vars(type)["__module__"].__get__
+
+
+def mro_of(kind: type) -> tuple[type, ...]:
+    return _mro_of(kind) or (kind, object)  # There is none while a metaclass is working it out.
 
 
 def module_of(kind: type) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from _json import encode_basestring_ascii, make_encoder
 from _thread import RLock
+from os import close, write  # By name, in case the script mocks them.
+from os import open as open_descriptor
 
 from tracer.recorder import protocol
 
@@ -68,12 +70,12 @@ class Journal:
             self.bytes_written += len(data)
             del self.log[: len(records)], self._rows[: len(rows)]
             # No descriptor stays open: the script may count them, or close them all.
-            spool = os.open(self._path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
+            spool = open_descriptor(self._path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
             try:
                 while data:
-                    data = data[os.write(spool, data) :]
+                    data = data[write(spool, data) :]
             finally:
-                os.close(spool)
+                close(spool)
 
     def discard(self) -> None:
         """The parent has gone, and nobody will read the spool."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 from _weakref import ref
 
 from tracer.recorder.child import hot
@@ -31,6 +32,7 @@ class Observer:
         self.table, self.conditions = table, table.conditions
         self.variables = Variables(table)
         self.shared: dict[str, Any] = {
+            "__builtins__": vars(builtins).copy(),
             **Guards(table).names(),
             "direct": table.direct,
             "NoShortcut": NoShortcut,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import atexit
 import os
 import sys
-import time
+from time import monotonic, sleep
 from _thread import allocate_lock, start_new_thread
 from _weakref import ref
 
@@ -55,7 +55,7 @@ class Session:
         )
         self._streams = Streams(self._heard, _take_terminal() if settings["PROMPT"] else None)
         self._output_room = protocol.MAX_OUTPUT_CHARACTERS
-        self._started = time.monotonic()
+        self._started = monotonic()
         self._ending = allocate_lock()
         self._rest, self._watching = allocate_lock(), allocate_lock()
         self._hook: Any = None
@@ -107,14 +107,14 @@ class Session:
         if self._rest.locked():
             self._rest.release()
             with self._watching:
-                time.sleep(0.001 if self._recorder.active else 0)  # Until the thread is gone.
+                sleep(0.001 if self._recorder.active else 0)  # Until the thread is gone.
             self._rest.acquire(False)
             self._rest.release()
 
     def _watch(self) -> None:
         """Flush often, so that little is lost to a kill, and enforce what no step can."""
         while not self._rest.acquire(timeout=_WATCH_INTERVAL):
-            seconds = time.monotonic() - self._started - self._streams.seconds_waited()
+            seconds = monotonic() - self._started - self._streams.seconds_waited()
             progress = self._recorder.steps, seconds, self._streams.is_waiting()
             try:
                 self._journal.flush(protocol.PROGRESS_TAG, progress)

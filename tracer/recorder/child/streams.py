@@ -8,7 +8,7 @@ from __future__ import annotations
 import builtins
 import os
 import sys
-import time
+from time import monotonic
 
 from tracer.recorder.child.sources import valid_text
 
@@ -60,7 +60,7 @@ class Streams:
 
     def seconds_waited(self) -> float:
         since = self._waiting_since
-        return self._waited + (0.0 if since is None else time.monotonic() - since)
+        return self._waited + (0.0 if since is None else monotonic() - since)
 
     def is_waiting(self) -> bool:
         return self._waiting_since is not None
@@ -128,7 +128,7 @@ class Streams:
                 os.write(self._terminal, valid_text("".join(self._unseen)).encode())
                 self._unseen.clear()
             if outermost:
-                self._waiting_since = time.monotonic()
+                self._waiting_since = monotonic()
             try:
                 return real(*arguments)
             except BaseException as error:

@@ -4,6 +4,7 @@ The interpreter then runs the script itself, so `__main__`, `sys.argv`, tracebac
 those of plain Python, with no frame of ours beneath the script's.
 """
 
+import builtins
 import os
 import sys
 
@@ -18,6 +19,9 @@ def start_recorder() -> None:
     del sys.path[0]
     # The script must be free to import its own `opcode.py` or `tracer.py`.
     for name in set(sys.modules) - modules_before:
+        if name.startswith("tracer."):  # Nor do we want the script's `builtins.len = ...`.
+            namespace = vars(sys.modules[name])
+            namespace.update({**vars(builtins), **namespace})
         if name not in sys.builtin_module_names:
             del sys.modules[name]
 

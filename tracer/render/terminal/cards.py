@@ -32,7 +32,7 @@ def code_lines(page: Page, card: Card) -> list[Text]:
 
 
 def value_lines(page: Page, card: Card, shared: list[str]) -> list[Text]:
-    changes = card.values[:_MAX_VALUES]
+    changes = card.main_values[:_MAX_VALUES]
     names = [visible(change.name) for change in changes if not change.stays]
     names += [stream for stream, _ in card.output]
     margin = min(max(map(len, names), default=0), _MAX_NAME_WIDTH)
@@ -46,7 +46,7 @@ def value_lines(page: Page, card: Card, shared: list[str]) -> list[Text]:
             lines += page.hang(Text("  "), Text(change.sentence(page.width - 12)))
         else:
             lines += _change_lines(page, label(visible(change.name)), change)
-    others = [visible(change.name) for change in card.values[_MAX_VALUES:]]
+    others = [visible(change.name) for change in card.main_values[_MAX_VALUES:]]
     remarks = [f"also changed: {', '.join(others)}"] * bool(others) + card.remarks + shared
     for stream, text in card.output:
         lines += page.hang(label(stream), Text(text))

@@ -18,7 +18,7 @@ def table_lines(page: Page, table: Table, indexes: list[int], current: int | Non
     lines: list[Text] = []
     for part in fitted.parts:
         lines += [Text()] * bool(lines) + _part_lines(page, fitted, part, current)
-    return lines
+    return lines + (page.wrap(fitted.footnote, QUIET) if fitted.footnote else [])
 
 
 def _part_lines(page: Page, fitted: FittedTable, part: list[Column], current: int | None) -> list[Text]:
