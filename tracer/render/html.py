@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jinja2 import Environment
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from tracer.render import templating
 from tracer.render.highlight import Tokens
 from tracer.render.prose import Addresses
 from tracer.render.svg import SHAPE_NAMES, svg
 from tracer.render.walkthrough import Walkthrough
-from tracer.replay.changes import ARROW, emphasis
+from tracer.replay.emphasis import emphasised
 from tracer.replay.replay import Replay
 from tracer.trace.format import Lesson
 
@@ -38,15 +38,8 @@ def highlighted(tokens: Tokens) -> Markup:
 
 def progression(line: str) -> Markup:
     """`old → new`, with what changed in each later value emphasised."""
-    first, *later = line.split(ARROW)
-    parts = [Markup("<s>{}</s>").format(first) if later else escape(first)]
-    for old, new in zip([first, *later], later, strict=False):
-        done, marked = 0, Markup()
-        for start, stop in emphasis(old, new):
-            marked += Markup("{}<b>{}</b>").format(new[done:start], new[start:stop])
-            done = stop
-        parts.append(marked + new[done:])
-    return Markup(ARROW).join(parts)
+    forms = {"old": Markup("<s>{}</s>"), "changed": Markup("<b>{}</b>"), "plain": Markup("{}")}
+    return Markup().join(forms[role].format(piece) for role, piece in emphasised(line))
 
 
 @cache

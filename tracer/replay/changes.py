@@ -1,6 +1,5 @@
 """How the visible variables changed over one step or many."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -30,7 +29,6 @@ WHOLE_WIDTH = 200
 
 _FEW_EDITS = 100
 _MERGED_EDITS = 500
-_TOKENS = re.compile(r"'(?:\\.|[^'\\])*'|[^\s,:=()\[\]{}]+")
 
 
 @dataclass
@@ -94,10 +92,9 @@ class VariableChange:
         return f"{name} stays {self.texts(limit)[0]}" if self.stays else f"{name}: {self.line()}"
 
     def readable(self, width: int) -> list[str]:
-        """Lines for a card: the whole values if they fit, else the brief form."""
-        whole = self.whole(width, self.digits)
-        if whole and len(line := ARROW.join(whole)) <= width:
-            return [line]
+        """Lines for a card: the whole values if each fits a line, else the brief form."""
+        if whole := self.whole(width, self.digits):
+            return [ARROW.join(whole)]
         if self.moments[0].value is ABSENT and len(self.moments) == 2:
             return self.whole(digits=self.digits) or self.texts(WHOLE_WIDTH - 50, BRIEF_DIGITS)
         return self.brief(width, SUMMARY_DIGITS, most=6)
@@ -164,19 +161,6 @@ def element_text(history: History, element: Element, width: int, digits: int | N
     shorter = min(len(moment_text(history, each, room, digits) or "") for each in (old, new))
     limit = max(room - len(ARROW) - shorter, room // 2, 16)
     return f"{label} {ARROW.join(contrast(history, old, new, limit, digits))}".lstrip()
-
-
-def emphasis(old: str, new: str) -> list[tuple[int, int]]:
-    """The spans of `new` that hold what changed."""
-    before, after = _TOKENS.findall(old), list(_TOKENS.finditer(new))
-    if len(before) == len(after):
-        return [token.span() for was, token in zip(before, after, strict=True) if token[0] != was]
-    head = 0
-    while head < min(len(before), len(after)) and before[head] == after[head][0]:
-        head += 1
-    while min(len(before), len(after)) > head and before[-1] == after[-1][0]:
-        del before[-1], after[-1]
-    return [(after[head].start(), after[-1].end())] if len(after) > head else []
 
 
 def changes_between(history: History, call: Call, before: int, last: int) -> list[VariableChange]:

@@ -16,7 +16,7 @@ _STYLES = {"same": GOOD, "drifts": STRONG}
 
 
 def as_json(feedback: list[Feedback]) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(feedback), indent=1) + b"\n"
+    return msgspec.json.format(msgspec.json.encode(feedback, enc_hook=str), indent=1) + b"\n"
 
 
 def as_csv(feedback: list[Feedback]) -> bytes:

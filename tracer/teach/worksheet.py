@@ -46,7 +46,7 @@ def _answer(change: VariableChange | None) -> str:
 
 
 def _loop_exercise(table: Table, where: str, columns: tuple[str, ...]) -> Exercise | None:
-    names = [name for name in table.variables if not columns or name in columns]
+    names = [name for name in table.variables if name in columns or not (columns or name in table.loop.inner_names)]
     statement, shown = table.loop.statement, min(len(table), _MAX_ROWS)
     heading = f"Line {statement.line}, {table.run.summary(statement).removesuffix(':')}"
     heading += f" (inside {where})" * bool(where) + f": the first {counted(shown, 'pass')}" * (shown < len(table))

@@ -14,7 +14,7 @@ def encode(
     cards: Iterable[ReadableCard] | None = None,
 ) -> bytes:
     """The compact trace; with `steps` and `cards`, the readable one."""
-    to_json = msgspec.json.Encoder().encode
+    to_json = msgspec.json.Encoder(enc_hook=str).encode  # The hook is for subclasses of `str`.
     return compose(
         end=to_json(document.end),
         lesson=document.lesson and to_json(document.lesson),

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from tracer.replay.changes import ARROW, emphasis
+from tracer.replay.emphasis import emphasised
 from tracer.replay.source import Source
 
 QUIET, STRONG, CHANGED, GOOD, BAD = "dim", "bold", "bold underline", "bold green", "bold red"
@@ -76,14 +76,5 @@ def pad(text: Text, width: int) -> Text:
 
 def progression(line: str) -> Text:
     """`old → new`, with the old value quiet and what changed in each later one emphasised."""
-    values = line.split(ARROW)
-    if len(values) == 1:
-        return Text(line)
-    text = Text.assemble((values[0], QUIET))
-    for old, new in zip(values, values[1:], strict=False):
-        text.append(ARROW, QUIET)
-        start = len(text)
-        text.append(new)
-        for first, last in emphasis(old, new):
-            text.stylize(CHANGED, start + first, start + last)
-    return text
+    styles = {"old": QUIET, "changed": CHANGED, "plain": ""}
+    return Text.assemble(*((piece, styles[role]) for role, piece in emphasised(line)))
