@@ -72,10 +72,18 @@ class VariableChange:
 
     def whole(self, limit: int = WHOLE_WIDTH, digits: int | None = None) -> list[str] | None:
         """The values in turn, if none is longer than the limit. Rounding hides no change."""
+        if self._is_longer_than(limit):
+            return None
         texts = self.texts(limit, digits)
         if any(len(text) > limit or is_cut(text) for text in texts):
             return None
         return self.whole(limit) if digits and any(map(eq, texts, texts[1:])) else texts
+
+    def _is_longer_than(self, limit: int) -> bool:
+        """A quick test that is sure when it says yes. An item takes three characters."""
+        value, step = self.moments[-1]
+        per_item = 1 if number_of(value) in self.history.text_lengths else 3
+        return per_item * self.history.size(value, step) > limit
 
     def line(self, digits: int | None = None) -> str:
         """One line of text: whole values if they are short, else the elements that changed."""
@@ -102,6 +110,8 @@ class VariableChange:
     def brief(self, width: int, digits: int | None = BRIEF_DIGITS, most: int = 4) -> list[str]:
         """Short lines that never hide the change."""
         first, last = self.moments[0], self.moments[-1]
+        if self.edited and self._is_longer_than(width) and self.elements[0]:
+            return self._element_lines(width, digits, most)
         texts = self.texts(width, digits)
         if len(texts) == 3 and len(ARROW.join(texts)) > width and texts[0] != texts[2]:
             texts[1] = MORE
@@ -110,11 +120,13 @@ class VariableChange:
             return [ARROW.join(texts)] if fits else [texts[-1]]
         if fits and not any(map(eq, texts, texts[1:])):
             return [ARROW.join(texts)]
-        elements, more = self.elements
-        if not elements:  # It came back to where it began.
-            return [f"{MORE}{ARROW}{texts[-1]}"]
         if not self.edited and texts[-1] != texts[0]:
             return [f"{MORE}{ARROW}{texts[-1]}" if len(texts) > 2 else ARROW.lstrip() + texts[-1]]
+        # With no element changed, it came back to where it began.
+        return self._element_lines(width, digits, most) or [f"{MORE}{ARROW}{texts[-1]}"]
+
+    def _element_lines(self, width: int, digits: int | None, most: int) -> list[str]:
+        elements, more = self.elements
         shown = elements[: most if len(elements) + more <= most else most - 1]
         lines = [element_text(self.history, element, width, digits) for element in shown]
         more += len(elements) - len(shown)
@@ -261,7 +273,9 @@ def _has_changed(history: History, old: Moment, new: Moment, edited: dict[int, s
     elements = (element for edit in edits for element in elements_of(history, edit))
     if not any(differ(history, element.old, element.new) for element in elements):
         return False
-    if len(edits) == 1 and list(edited) == new.value:
+    if len(edits) == 1 and (list(edited) == new.value or new.step - old.step == 1):
+        return True
+    if 3 * history.size(*new) > WHOLE_WIDTH:
         return True
     texts = [moment_text(history, moment, WHOLE_WIDTH) or "" for moment in (old, new)]
     return texts[0] != texts[1] or is_cut(texts[0])

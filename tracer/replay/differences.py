@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from tracer.replay.places import index_label, key_label, members
-from tracer.replay.text import MORE, Writer, visible
+from tracer.replay.text import MORE, Writer, is_cut, visible
 from tracer.trace.history import History
 from tracer.trace.objects import ABSENT, SETS, Edit, Value, number_of
 from tracer.trace.records import RESET, SPLICE
+
+_SEARCHED_TEXT = 5000
 
 
 class Moment(NamedTuple):
@@ -30,9 +31,10 @@ class Element(NamedTuple):
 def moment_text(
     history: History, moment: Moment, limit: int | None, digits: int | None = None
 ) -> str | None:
-    if moment.value is ABSENT:
-        return None
-    return Writer(history, moment.step, digits).text(moment.value, limit)
+    value = moment.value
+    if type(value) is int:
+        return str(value)
+    return None if value is ABSENT else Writer(history, moment.step, digits).text(value, limit)
 
 
 def elements_of(history: History, edit: Edit, path: str = "") -> Iterator[Element]:
@@ -100,7 +102,9 @@ def _paired(
     if before.type != after.type:
         return None
     if before.type.base == "str":
-        return iter(()) if history.string(old.value[0]) == history.string(new.value[0]) else None
+        sizes_agree = history.size(*old) == history.size(*new)
+        same = sizes_agree and history.string(old.value[0]) == history.string(new.value[0])
+        return iter(()) if same else None
     if before.type.base in SETS:
         texts = (
             {Writer(history, step).text(member, 500): member for member in contents.items.values()}
@@ -127,6 +131,8 @@ def _side_by_side(
 def differ(history: History, old: Moment, new: Moment) -> bool:
     if type(old.value) is not list or type(new.value) is not list:
         return not identical(old.value, new.value)
+    if history.size(*old) != history.size(*new):
+        return True
     return next(compare(history, old, new), None) is not None
 
 
@@ -136,9 +142,24 @@ def contrast(history: History, old: Moment, new: Moment, limit: int, digits: int
         texts = [moment_text(history, each, limit, places) or "" for each in (old, new)]
         if texts[0] != texts[1]:
             return texts
-    whole = [moment_text(history, each, 1_000_000) or "" for each in (old, new)]
-    start = max(len(commonprefix(whole)) - limit // 3, 0)
-    return [
-        MORE * bool(start) + text[start : start + limit - 2] + MORE * (len(text) > start + limit - 2)
-        for text in whole
+        if is_cut(texts[0]):
+            break
+    strings = all(number_of(each.value) in history.text_lengths for each in (old, new))
+    whole = [
+        history.string(each.value[0]) if strings else moment_text(history, each, _SEARCHED_TEXT) or ""
+        for each in (old, new)
     ]
+    start = max(_common_length(*whole) - limit // 3, 0)
+    stop = start + max(limit - 4, 4)
+    windows = (MORE * bool(start) + text[start:stop] + MORE * (len(text) > stop) for text in whole)
+    return [repr(window) if strings else window for window in windows]
+
+
+def _common_length(one: str, other: str) -> int:
+    low, high = 0, min(len(one), len(other))
+    if one.startswith(other) or other.startswith(one):
+        return high
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
+    return low

@@ -69,10 +69,10 @@ def holders_of(history: History, number: int, step: int) -> Iterator[tuple[int, 
     recent = range(stop - 1, max(stop - _RECENT_HOLDERS, 0) - 1, -1)
     for index in (*recent, *range(min(_RECENT_HOLDERS, max(stop - _RECENT_HOLDERS, 0)))):
         _, holder, place = links[index]
-        label = _label_within(history, holder, place, number, step)
-        if label and (holder, label) not in seen:
-            seen.add((holder, label))
-            yield holder, label
+        if (holder, place) not in seen:
+            seen.add((holder, place))
+            if label := _label_within(history, holder, place, number, step):
+                yield holder, label
 
 
 def names_by_object(variables: dict[str, Value]) -> dict[int, list[str]]:

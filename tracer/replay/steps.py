@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
-from tracer.replay.differences import Element, Moment, differ, elements_of, moment_text
+from tracer.replay.differences import Element, Moment, contrast, differ, elements_of, moment_text
 from tracer.replay.places import names_by_object, paths_to
-from tracer.replay.text import Writer, clip
+from tracer.replay.text import Writer, clip, is_cut
 from tracer.trace.format import Change, Step
 from tracer.trace.history import History
 from tracer.trace.objects import Edit, number_of
 from tracer.trace.records import AWAIT, RETURN, UNWIND, YIELD
 
 EXITS: dict[int, Any] = {RETURN: "return", YIELD: "yield", AWAIT: "await", UNWIND: "unwind"}
-VALUE_WIDTH = 300
+LONG_RUN = 20_000
+_WIDTH, _WIDTH_IN_LONG_RUN = 5000, 100
 """For values that were recorded at an earlier step. One that the step makes is given whole."""
 
 
@@ -67,6 +68,7 @@ def output_between(history: History, before: int, last: int, streams: Sequence[i
 class Steps(Sequence[Step]):
     def __init__(self, history: History) -> None:
         self._history = history
+        self._width = _WIDTH if len(history) <= LONG_RUN else _WIDTH_IN_LONG_RUN
 
     def __len__(self) -> int:
         return len(self._history)
@@ -82,10 +84,7 @@ class Steps(Sequence[Step]):
     def _step(self, step: int) -> Step:
         history = self._history
         statement, action, stint = history.statement(step), history.action(step), history.stint(step)
-        changes = [
-            Change(label, moment_text(history, old, VALUE_WIDTH), self._new_text(new))
-            for label, old, new in step_elements(history, step)
-        ]
+        changes = list(map(self._change, step_elements(history, step)))
         readable = Step(
             history.recording.files[statement.file].name,
             statement.line,
@@ -101,10 +100,17 @@ class Steps(Sequence[Step]):
         leaves = exit_at(history, step) if stint.exit else 0
         readable.exit = EXITS.get(leaves, "")
         if action.event == "raise":
-            readable.result = clip(history.exception(step), 10 * VALUE_WIDTH)
+            readable.result = clip(history.exception(step), _WIDTH)
         elif leaves in (RETURN, YIELD):
             readable.result = self._new_text(Moment(stint.result, stint.last))
         return readable
+
+    def _change(self, element: Element) -> Change:
+        label, old, new = element
+        texts = [moment_text(self._history, old, self._width), self._new_text(new)]
+        if is_cut(texts[0] or "") and (texts[1] or "").startswith((texts[0] or "")[: self._width - 8]):
+            return Change(label, *contrast(self._history, old, new, self._width, None))
+        return Change(label, *texts)
 
     def _new_text(self, moment: Moment) -> str | None:
         history = self._history
@@ -113,4 +119,4 @@ class Steps(Sequence[Step]):
         # The limit follows the size of the step's own records, so the whole grows with the log.
         records = history.log[history.positions[moment.step - 1] : history.positions[moment.step]]
         size = sum(len(record) for record in records if type(record) in (list, str))
-        return Writer(history, moment.step).text(moment.value, VALUE_WIDTH + 30 * size)
+        return Writer(history, moment.step).text(moment.value, self._width + 30 * size)

@@ -44,6 +44,8 @@ _COMMA, _COLON = Literal(", "), Literal(": ")
 
 def visible(text: str) -> str:
     """Spell out the characters that a terminal or a browser would act on."""
+    if text.isprintable():
+        return text
     return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
@@ -113,8 +115,8 @@ class Writer:
 
     def text(self, value: Value, limit: int | None = None) -> str:
         """About `limit` characters at most, with `…` for what is left out and brackets closed."""
-        if type(value) is int:
-            return str(value)
+        if type(value) is not list and len(text := self._leaf(value, limit)) <= (limit or MAX_TEXT):
+            return text
         self._names_fields = self._digits != BRIEF_DIGITS
         text = self._text(value, limit)
         if self._digits and is_cut(text) and "=" in text:  # Field names go before values do.

@@ -1,5 +1,6 @@
 """The verdict on a submission, and an account of where it first goes wrong."""
 
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -12,7 +13,7 @@ from tracer.replay.places import sharing
 from tracer.replay.replay import Replay
 from tracer.replay.results import first_mismatch, mismatches, result_of
 from tracer.replay.run import Run
-from tracer.replay.steps import step_elements
+from tracer.replay.steps import LONG_RUN, step_elements
 from tracer.replay.text import Writer, clip, counted, visible
 from tracer.teach.departures import Departure, Departures
 from tracer.teach.pairing import Pairing
@@ -48,8 +49,13 @@ class Marker:
     def __init__(self, reference: Replay, name: str) -> None:
         if not ended_well(reference.document.end):
             raise TracerError(f"{name}: the reference failed: {failure_text(reference.document.end)}")
-        self._reference = Profile(reference.run)
+        self._run = reference.run
+        self._most_items = 400 if len(reference.history) <= LONG_RUN else 16
         self._result = result_of(reference.history.printed())
+
+    @cached_property
+    def _reference(self) -> Profile:
+        return Profile(self._run, self._most_items)
 
     def compare(self, name: str, submission: Replay) -> Feedback:
         run, end = submission.run, submission.document.end
@@ -57,7 +63,9 @@ class Marker:
             return _stopped(Feedback(name, "limit", end.message), run)
         result = result_of(run.history.printed())
         feedback = self._judge_result(name, run, result)
-        pairing = Pairing(self._reference, Profile(run))
+        if feedback.verdict == "same" and run.history.log == self._run.history.log:
+            return feedback
+        pairing = Pairing(self._reference, Profile(run, self._most_items))
         if not pairing.is_close:
             feedback.message = "The programs have too little in common to pair, so only their results are compared."
             return _stopped(feedback, run) if feedback.verdict == "error" else feedback
@@ -95,7 +103,7 @@ class Marker:
     def _blame_printing(self, feedback: Feedback, run: Run, result: str | None) -> None:
         steps = [
             min(max((at for at, stream, _ in side.history.outputs if stream == 1), default=0), len(side.history))
-            for side in (run, self._reference.run)
+            for side in (run, self._run)
         ]
         if all(steps):
             _locate(feedback, run, steps[0])
@@ -104,8 +112,8 @@ class Marker:
             feedback.message = "Every variable is right, but this line prints something else."
 
     def _locate_reference(self, feedback: Feedback, step: int) -> None:
-        statement = self._reference.run.history.statement(step)
-        feedback.reference_line, feedback.reference_code = statement.line, self._reference.run.summary(statement)
+        statement = self._run.history.statement(step)
+        feedback.reference_line, feedback.reference_code = statement.line, self._run.summary(statement)
 
     def _explain(self, feedback: Feedback, pairing: Pairing, departure: Departure) -> None:
         run, history = pairing.submission.run, pairing.submission.run.history
@@ -115,7 +123,7 @@ class Marker:
             _explain_test(feedback, run, departure.step)
             return
         theirs = pairing.variables[departure.variable]
-        sides = (run, departure.variable, departure.found), (self._reference.run, theirs, departure.expected)
+        sides = (run, departure.variable, departure.found), (self._run, theirs, departure.expected)
         values = [(side.history, _value(side, *rest), rest[1].step) for side, *rest in sides]  # type: ignore[arg-type, union-attr]
         feedback.found, feedback.expected = (Writer(each, step).text(value, _VALUE_WIDTH) for each, value, step in values)
         feedback.variable, feedback.reference_variable = _name(departure.variable), _name(theirs)

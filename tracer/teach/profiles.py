@@ -18,7 +18,6 @@ from tracer.trace.objects import ABSENT, Edit, Value
 from tracer.trace.records import RETURN, YIELD
 
 RESULT = "the result"
-_WHOLE_ITEMS, _BOUND_ITEMS = 200, 2000
 _TOKEN = re.compile(r"\"[^\"]*\"|'[^']*'|\d[\w.]*|\w+|[^\w\s]")
 
 Variable = tuple[str, str]
@@ -45,6 +44,8 @@ def _frozen(data: Any) -> Any:
 @dataclass
 class Profile:
     run: Run
+    most_items: int
+    """A value with more is known by its beginning, and by what is written into it."""
     assignments: dict[Variable, list[Assignment]] = field(default_factory=lambda: defaultdict(list))
     tests: dict[int, list[tuple[int, bool]]] = field(default_factory=lambda: defaultdict(list))
     """By statement: each step of it, and the way that it went."""
@@ -80,8 +81,8 @@ class Profile:
     def _freeze(self, value: Value, step: int) -> Any:
         if type(value) is not list:
             return _frozen(value)
-        data = as_data(self.run.history, value, step, _BOUND_ITEMS, anonymous=True)
-        return Writer(self.run.history, step, 9).text(value, 300) if data is ABSENT else _frozen(data)
+        data = as_data(self.run.history, value, step, self.most_items, anonymous=True)
+        return Writer(self.run.history, step, 9).text(value, 2 * self.most_items) if data is ABSENT else _frozen(data)
 
     def _note_edits(self, step: int, edits: list[Edit]) -> None:
         history = self.run.history
@@ -96,7 +97,7 @@ class Profile:
             if name in bound:
                 continue
             scope = next(each for each in history.scopes(call) if name in history.bindings(each))
-            data = as_data(history, variables[name], step, _WHOLE_ITEMS, anonymous=True)
+            data = as_data(history, variables[name], step, self.most_items, anonymous=True)
             if data is ABSENT:  # A large value is known by what was written into it.
                 elements = (each for edit, path in found for each in elements_of(history, edit, path))
                 data = [(each.label, self._freeze(*each.new) if each.new.value is not ABSENT else "") for each in elements]

@@ -8,6 +8,9 @@ from tracer.trace.format import Action, Function, Recording, Statement
 from tracer.trace.objects import ABSENT, Contents, Edit, ObjectHistory, Value, step_of
 
 _SMALL_CALL = 300
+_RECENT_TEXTS = 8
+_NO_CHILDREN: list["Stint"] = []
+"""Shared by the calls that make none, which are most."""
 
 
 class Stint:
@@ -18,7 +21,7 @@ class Stint:
     def __init__(self, call: "Call", below: "Stint | None", first: int, thread: str) -> None:
         self.call, self.below, self.first, self.thread = call, below, first, thread
         self.depth: int = below.depth + 1 if below else 0
-        self.children: list[Stint] = []
+        self.children = _NO_CHILDREN
         self.last = first - 1
         """Its last step, or that of a call that it made."""
         self.exit = 0
@@ -65,7 +68,8 @@ class History:
         """By step: assignments to elements of the values that they already had."""
         self.bound_by_record: dict[int, list[tuple[Call, str]]] = {}
         self.outputs: list[tuple[int, int, str]] = []
-        self._last_text = -1, ""
+        self.text_lengths: dict[int, int] = {}
+        self._recent_texts: dict[int, str] = {}
 
     def __len__(self) -> int:
         return len(self.positions) - 1
@@ -194,18 +198,25 @@ class History:
 
     def string(self, number: int) -> str:
         """A `str` object, rebuilt from the edits that made it."""
-        chain_of_edits, known = [], number
-        while known in self.texts and known != self._last_text[0]:
+        chain_of_edits, known, recent = [], number, self._recent_texts
+        while known in self.texts and known not in recent:
             chain_of_edits.append(self.texts[known])
             known = self.texts[known][0]
-        recent = known == self._last_text[0]
-        text: str = self._last_text[1] if recent else self.objects[known].first.items[0]
+        text: str = recent[known] if known in recent else self.objects[known].first.items[0]
         for _, start, stop, before, after in reversed(chain_of_edits):
             text = text if stop - start == len(text) else text[start:stop]
             text = before + text if before else text
             text += after
-        self._last_text = number, text
+        recent[number] = text
+        if len(recent) > _RECENT_TEXTS:
+            del recent[next(iter(recent))]
         return text
+
+    def size(self, value: Value, step: int) -> int:
+        """The number of its items or characters; 0 if it is no object."""
+        if type(value) is not list or type(value[0]) is not int:
+            return 0
+        return self.text_lengths.get(value[0]) or len(self.contents(value[0], step).items)
 
     def edits_between(self, before: int, last: int) -> range:
         return range(*(bisect_right(self.edits, step, key=step_of) for step in (before, last)))

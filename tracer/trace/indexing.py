@@ -20,7 +20,7 @@ from tracer.trace.objects import (
     Value,
     make_contents,
 )
-from tracer.trace.records import APPEND, PUT, REMOVE, REMOVE_FIELD, SET, SET_FIELD, SPLICE
+from tracer.trace.records import APPEND, PUT, REMOVE, REMOVE_FIELD, RETURN, SET, SET_FIELD, SPLICE
 
 _LEAF_KINDS = ("value", "function", "class", "module", "opaque")
 
@@ -73,7 +73,7 @@ class _Indexer:
         self.objects = self.history.objects
         self.highest_reference = -1
         self.early_holders: dict[int, list[tuple[int, int, Any]]] = {}
-        self.text_lengths: dict[int, int] = {}
+        self.text_lengths = self.history.text_lengths
         self.stint: Stint | None = None
         self.thread, self.thread_name = 0, ""
         self.other_threads: dict[int, Stint | None] = {}
@@ -93,11 +93,8 @@ class _Indexer:
         while position < end:
             code = log[position]
             if code >= 0:
-                if functions[code] is not None:
-                    self.open_call(functions[code], step)  # type: ignore[arg-type]
-                    in_run = False
-                if not in_run:
-                    self.open_run(step)
+                if not in_run or functions[code] is not None:
+                    self.open_run(step, functions[code])
                     in_run = True
                 note_position(position)
                 steps_by_action[code].append(step)
@@ -126,6 +123,10 @@ class _Indexer:
                 edit = step, number, SET, key, old, new
                 target.edits.append(edit)
                 note_edit(edit)
+            elif code == RETURN:
+                self.leave(step, code, log[position + 1])
+                position += 2
+                in_run = False
             else:
                 handle, size = handlers[code]
                 handle(step, *log[position + 1 : position + size])
@@ -150,10 +151,10 @@ class _Indexer:
             records.BIND: (self.bind, 4),
             records.UNBIND: (self.bind, 3),
             records.OUTPUT: (self.output, 3),
+            records.SIFT: (self.sift, 5),
             records.TEXT: (self.text, 7),
             records.RESUME: (self.resume, 2),
             records.THREAD: (self.switch_thread, 3),
-            records.RETURN: (leaving(records.RETURN), 2),
             records.YIELD: (leaving(records.YIELD), 2),
             records.AWAIT: (leaving(records.AWAIT), 1),
             records.UNWIND: (leaving(records.UNWIND), 1),
@@ -251,8 +252,16 @@ class _Indexer:
     def set_item(self, step: int, number: int, key: int, new: Value) -> None:
         target = self.target(number, key)
         old = target.cursor.items[key]
-        self.hold(new, step, number, key)
+        if new != (old[1] if type(old) is tuple else old):
+            self.hold(new, step, number, key)
         self.edit(target, (step, number, SET, key, old, (old[0], new) if type(old) is tuple else new))
+
+    def sift(self, step: int, number: int, start: int, stop: int, value: Value) -> None:
+        items = self.target(number, min(start, stop)).cursor.items
+        path = records.heap_path(start, stop)
+        moved = [items[index] for index in path]
+        for index, item in zip(path, [*moved[1:], value], strict=True):
+            self.set_item(step, number, index, item)
 
     def append(self, step: int, number: int, value: Value) -> None:
         target = self.resizable(number)
@@ -286,8 +295,9 @@ class _Indexer:
 
     def set_field(self, step: int, number: int, name: str, value: Value) -> None:
         target = self.target(number)
-        self.hold(value, step, number, "" + name)
-        old = target.cursor.fields.get(name, ABSENT)
+        old = target.cursor.fields.get("" + name, ABSENT)
+        if value != old:
+            self.hold(value, step, number, name)
         self.edit(target, (step, number, SET_FIELD, name, old, value))
 
     def remove_field(self, step: int, number: int, name: str) -> None:
@@ -312,27 +322,35 @@ class _Indexer:
         _require(stream in (0, 1, 2), "output to no known stream")
         self.history.outputs.append((step, stream, "" + text))
 
-    def open_call(self, function_index: int, step: int) -> None:
+    def open_call(self, function_index: int, step: int) -> Stint:
         function, calls = self.recording.functions[function_index], self.history.calls
-        calls.append(Call(function))
+        calls.append(call := Call(function))
         if not 0 <= function.module < len(calls):
             raise ValueError("a function belongs to no module")
         # A module that is reloaded keeps its variables where they were.
-        self.push(calls[function.module if function.kind == "module" else -1], step)
+        return self.push(calls[function.module] if function.kind == "module" else call, step)
 
     def resume(self, step: int, number: int) -> None:
         self.push(self.history.calls[number], step)
 
-    def push(self, call: Call, step: int) -> None:
+    def push(self, call: Call, step: int) -> Stint:
         below = self.stint
-        self.stint = Stint(call, below, step, self.thread_name)
-        (below.children if below else self.history.roots).append(self.stint)
+        stint = self.stint = Stint(call, below, step, self.thread_name)
+        if below is None:
+            self.history.roots.append(stint)
+        elif below.children:
+            below.children.append(stint)
+        else:
+            below.children = [stint]
+        return stint
 
-    def open_run(self, step: int) -> None:
-        self.close_run(step)
-        self.running = stint = self.stint
+    def open_run(self, step: int, called_function: int | None) -> None:
+        if self.running:
+            self.close_run(step)
+        stint = self.stint if called_function is None else self.open_call(called_function, step)
         if stint is None:
             raise ValueError("a step is in no call")
+        self.running = stint
         stint.call.runs.append(step)
         self.history.run_starts.append(step)
         self.history.run_stints.append(stint)
@@ -347,14 +365,14 @@ class _Indexer:
         stint: Any = self.stint
         if type(value) is list:
             self.check(value)
-        stint.exit, stint.result, self.stint = code, value, stint.below
-        siblings = stint.below.children if stint.below else self.history.roots
-        if stint is self.history.roots[0]:
-            raise ValueError("the script returns")
-        if stint.last < stint.first:  # A generator that was closed with no step to show.
-            siblings.remove(stint) if siblings[-1] is not stint else siblings.pop()
-        elif stint.below:
-            stint.below.last = stint.last
+        below = self.stint = stint.below
+        stint.exit, stint.result = code, value
+        if below is None:
+            _require(stint is not self.history.roots[0], "the script returns")
+        elif stint.last < stint.first:  # A generator that was closed with no step to show.
+            below.children.pop()
+        else:
+            below.last = stint.last
 
     def switch_thread(self, step: int, number: int, name: str) -> None:
         self.other_threads[self.thread] = self.stint

@@ -30,6 +30,8 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # These two move it all to the oldest generation, unvisited.
+        gc.unfreeze()
         if was_enabled:
             gc.enable()
 

@@ -20,9 +20,18 @@ BIND = -10
 UNBIND = -11
 OUTPUT = -12
 TEXT = -13
-RESUME = -14
-THREAD = -15
-RETURN = -16
-YIELD = -17
-AWAIT = -18
-UNWIND = -19
+SIFT = -14
+RESUME = -15
+THREAD = -16
+RETURN = -17
+YIELD = -18
+AWAIT = -19
+UNWIND = -20
+
+
+def heap_path(start: int, stop: int) -> list[int]:
+    """The indexes from one place in a binary heap to another that is above or below it."""
+    top, path = min(start, stop), [max(start, stop)]
+    while path[-1] > top:
+        path.append((path[-1] - 1) >> 1)
+    return path if start > stop else path[::-1]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from _collections import deque  # type: ignore[import-not-found]
-from _operator import is_not
+from _operator import is_, is_not
 from itertools import compress, count
 
 from tracer.recorder.child.conditions import NoShortcut
 from tracer.recorder.child.entries import UNKNOWN, Entry, identical
 from tracer.recorder.child.values import SAFE_INTEGER
-from tracer.trace.records import APPEND, REMOVE, SET, SPLICE
+from tracer.trace.records import APPEND, REMOVE, SET, SIFT, SPLICE, heap_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -151,32 +151,46 @@ class ListEntry(SequenceEntry):
         self.replace(start, stop, list(self.target[start : stop + growth]))
 
     def _pushed(self) -> None:
-        """A push changes only the path from the new leaf to the root."""
+        """A push moves items down the path from the root to the new leaf."""
         self.called("append", None)
         heap, shadow = self.target, self.shadow
-        index = len(heap) - 1
-        while index:
-            index = (index - 1) >> 1
-            if heap[index] is not shadow[index]:
-                self.stored(index)
+        leaf = len(heap) - 1
+        changed = [index for index in heap_path(leaf, 0) if heap[index] is not shadow[index]]
+        self._record_sift(leaf, changed)
 
     def _sifted(self, growth: int) -> bool:
-        """A pop changes one path down from the root, along which each item moves up a place."""
+        """A pop moves items up one path to the root. Some of those may move onto their doubles."""
         if growth == -1:
             self.deleted(-1)
         heap, shadow = self.target, self.shadow
         size = len(heap)
-        places = [0] if size else []
+        places, changed = [0] if size else [], []
         for index in places:
-            value = heap[index]
-            for child in (2 * index + 1, 2 * index + 2):
-                if child < size and (shadow[child] is value or shadow[child] is not heap[child]):
-                    places.append(child)
+            value, child = heap[index], 2 * index + 1
             if value is not shadow[index]:
-                self.stored(index)
+                changed.append(index)
+            if child < size and (shadow[child] is value or shadow[child] is not heap[child]):
+                places.append(child)
+            child += 1
+            if child < size and (shadow[child] is value or shadow[child] is not heap[child]):
+                places.append(child)
             if len(places) > _HEAP_SEARCH_LIMIT:
                 return False
+        self._record_sift(0, changed)
         return True
+
+    def _record_sift(self, start: int, changed: list[int]) -> None:
+        """One record for the whole path, so that a heap's log does not grow with its depth."""
+        heap, shadow = self.target, self.shadow
+        path = heap_path(start, changed[-1]) if len(changed) > 1 else []
+        moved_along = all(map(is_, map(heap.__getitem__, path), map(shadow.__getitem__, path[1:])))
+        if path and moved_along and set(path).issuperset(changed):
+            for index in path:
+                shadow[index] = heap[index]
+            self.table.write((SIFT, self.number, start, path[-1], self.table.encode_item(heap[path[-1]])))
+        else:
+            for index in changed:
+                self.stored(index)
 
 
 class DequeEntry(SequenceEntry):

@@ -38,14 +38,11 @@ def inline(value: Any, depth: int = 2) -> Encoded:
     if kind is bool or value is None:
         return value
     if kind is tuple and depth and len(value) <= SHORT_TUPLE:
-        items = []
         for item in value:
             if type(item) is not int or not -SAFE_INTEGER < item < SAFE_INTEGER:
-                item = inline(item, depth - 1)
-                if item is NOT_INLINE:
-                    return NOT_INLINE
-            items.append(item)
-        return [items]
+                items = [inline(each, depth - 1) for each in value]
+                return NOT_INLINE if any(each is NOT_INLINE for each in items) else (tuple(items),)
+        return (value,)  # Tuples, unlike lists, soon drop out of the collector's sight.
     return NOT_INLINE
 
 

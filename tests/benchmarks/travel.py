@@ -1,0 +1,53 @@
+"""The viewer on a million steps: opening, jumping, and a key press. Times include the redraw."""
+
+import asyncio
+import random
+from statistics import median
+from time import process_time
+
+from tests.benchmarks.commands import SIZES, UNTUNED
+from tests.benchmarks.measuring import TRACER, WORKLOADS, measure, print_heading, print_row
+from tests.benchmarks.race import TENFOLD
+from tracer.replay.replay import Replay
+from tracer.trace.loading import decode
+from tracer.viewer.app import Viewer
+
+SCREEN = (80, 24)
+
+
+async def _costs(saved):
+    start = process_time()
+    replay = Replay(decode(saved.read_bytes(), saved.name), saved.name)
+    viewer = Viewer(replay)
+    async with viewer.run_test(size=SCREEN) as pilot:
+        opening = process_time() - start
+
+        async def timed(action):
+            start = process_time()
+            action()
+            await pilot.pause()
+            return process_time() - start
+
+        idle = median([await timed(lambda: None) for _ in range(9)])  # The test pilot's own work.
+        jumps, presses, chooser = [], [], random.Random(1)
+        for _ in range(12):
+            step = chooser.randrange(len(replay.history)) + 1
+            jumps.append(await timed(lambda step=step: viewer.go_to(step, "")) - idle)
+            for by in (1, 1, -1, -1):
+                presses.append(await timed(lambda by=by: viewer.action_move(by)) - idle)
+    return len(replay.history), opening, median(jumps), max(jumps), median(presses)
+
+
+def viewer(scratch):
+    saved = scratch / "trace.json"
+    measure(*TRACER, "record", "assign-to-centroids", "-o", saved)
+    lesson_press = asyncio.run(_costs(saved))[-1]
+    runs = [(WORKLOADS / f"{name}.py", TENFOLD[name]) for name in ("sieve", "kmeans", "fibonacci", "edit_distance")]
+    runs += [(UNTUNED / f"{name}.py", sizes[1]) for name, sizes in SIZES.items()]
+    print_heading("program", "steps", "record, s", "open / record", "jump / record: median, worst", "key press / lesson's")
+    for script, size in runs:
+        recording = measure(*TRACER, "record", script, "-o", saved, "--", size).cpu
+        steps, opening, jump, worst, press = asyncio.run(_costs(saved))
+        jumps = f"1/{recording / jump:.0f}, 1/{recording / worst:.0f}"
+        print_row(script.stem, f"{steps:,}", f"{recording:.2f}", f"{opening / recording:.2f}", jumps, f"{press / lesson_press:.1f}")
+    print(f"\nA key press on the 30-step lesson takes {1000 * lesson_press:.1f} ms.")
