@@ -9,7 +9,9 @@ from tests.benchmarks.measuring import compile_tracer
 
 
 def viewer(scratch):
-    from tests.benchmarks import travel  # Last, as it makes this process, and so its children, large.
+    from tests.benchmarks import (
+        travel,  # Last, as it makes this process, and so its children, large.
+    )
 
     travel.viewer(scratch)
 

@@ -18,7 +18,11 @@ def _lesson_folder(scratch, name, size):
     """A course of one lesson, so that `check` and `site` can be timed too."""
     folder = scratch / f"{name}-{size}" / "chapter" / name
     folder.mkdir(parents=True)
-    source = (UNTUNED / f"{name}.py").read_text().replace("import sys\n", f"import sys\nsys.argv[1:] = [{size}]\n")
+    source = (
+        (UNTUNED / f"{name}.py")
+        .read_text()
+        .replace("import sys\n", f"import sys\nsys.argv[1:] = [{size}]\n")
+    )
     (folder / "naive.py").write_text(source)
     return folder
 
@@ -34,7 +38,10 @@ def _commands(folder, scratch):
         "tracer.record": python("tracer.record(sys.argv[1])"),
         "tracer.load": python("tracer.load(sys.argv[2]).cards()"),
         "replay --print": [*TRACER, "replay", saved, "--print"],
-        **{f"export {each}": [*TRACER, "export", saved, "--format", each] for each in ("md", "html", "csv", "json")},
+        **{
+            f"export {each}": [*TRACER, "export", saved, "--format", each]
+            for each in ("md", "html", "csv", "json")
+        },
         "worksheet": [*TRACER, "worksheet", saved, "-o", scratch / "sheet.html"],
         "quiz": [*TRACER, "quiz", saved],
         "diff": [*TRACER, "diff", saved, folder],
@@ -52,12 +59,16 @@ def every_command(scratch):
     costs = {}
     for folder in folders.values():
         for name, command in _commands(folder, scratch).items():
-            costs.setdefault(name, []).append(measure(*command, statuses=(0, 1) if name in ("check", "site") else (0,)))
+            costs.setdefault(name, []).append(
+                measure(*command, statuses=(0, 1) if name in ("check", "site") else (0,))
+            )
     print_heading("CPU s / peak MB", *folders, "worst growth")
     for name, row in costs.items():
         pairs = (row[1:3], row[3:5])
         growth = max(large[at] / small[at] for small, large in pairs for at in (0, 2))
-        print_row(name, *(f"{cost.cpu:.2f} / {cost.megabytes:.0f}" for cost in row), f"{growth:.1f}×")
+        print_row(
+            name, *(f"{cost.cpu:.2f} / {cost.megabytes:.0f}" for cost in row), f"{growth:.1f}×"
+        )
 
 
 def start_up(scratch):
@@ -71,9 +82,16 @@ def start_up(scratch):
 def a_class(scratch):
     folder, reference = scratch / "class", bundled_course() / "clustering/update-centroids/naive.py"
     folder.mkdir()
-    edits = [("sums", "totals"), ("[i][1]", "[i][0]"), ("len(points)", "len(points) - 1"), ("+= 1", "+= 2")]
+    edits = [
+        ("sums", "totals"),
+        ("[i][1]", "[i][0]"),
+        ("len(points)", "len(points) - 1"),
+        ("+= 1", "+= 2"),
+    ]
     for number in range(200):
-        (folder / f"{number}.py").write_text(reference.read_text().replace(*edits[number % len(edits)]))
+        (folder / f"{number}.py").write_text(
+            reference.read_text().replace(*edits[number % len(edits)])
+        )
     start = perf_counter()
     for script in folder.iterdir():
         measure(sys.executable, script)

@@ -53,7 +53,9 @@ def against_peers(scratch):
         for peer in ("snoop", *(each for each in PEERS if each != "snoop")):
             limit = int(best) + 1
             seconds = peer_seconds(peer, script, limit)
-            cells[peer] = f"{seconds:.1f}" if isinstance(seconds, float) else seconds or f"> {limit}"
+            cells[peer] = (
+                f"{seconds:.1f}" if isinstance(seconds, float) else seconds or f"> {limit}"
+            )
             best = min(best, seconds) if isinstance(seconds, float) else best
         ratios.append(best / cost.cpu)
         empty = measure(*RUN_PEER, "nothing", script).cpu
@@ -66,6 +68,9 @@ def scaling(scratch):
     print_heading("workload", "steps", "time", "memory", "bytes")
     for name, size in TENFOLD.items():
         script, saved = WORKLOADS / f"{name}.py", scratch / "trace.json"
-        (small, few, light), (large, many, heavy) = record(script, saved), record(script, saved, size)
+        (small, few, light), (large, many, heavy) = (
+            record(script, saved),
+            record(script, saved, size),
+        )
         growth = many / few, large.cpu / small.cpu, large.megabytes / small.megabytes, heavy / light
         print_row(name, *(f"{each:.1f}×" for each in growth))

@@ -1,6 +1,7 @@
 """The viewer on a million steps: opening, jumping, and a key press. Times include the redraw."""
 
 import asyncio
+import gc
 import random
 from statistics import median
 from time import process_time
@@ -18,6 +19,7 @@ SCREEN = (80, 24)
 async def _costs(saved):
     start = process_time()
     replay = Replay(decode(saved.read_bytes(), saved.name), saved.name)
+    gc.freeze()  # As the command does.
     viewer = Viewer(replay)
     async with viewer.run_test(size=SCREEN) as pilot:
         opening = process_time() - start
@@ -42,12 +44,29 @@ def viewer(scratch):
     saved = scratch / "trace.json"
     measure(*TRACER, "record", "assign-to-centroids", "-o", saved)
     lesson_press = asyncio.run(_costs(saved))[-1]
-    runs = [(WORKLOADS / f"{name}.py", TENFOLD[name]) for name in ("sieve", "kmeans", "fibonacci", "edit_distance")]
+    runs = [
+        (WORKLOADS / f"{name}.py", TENFOLD[name])
+        for name in ("sieve", "kmeans", "fibonacci", "edit_distance")
+    ]
     runs += [(UNTUNED / f"{name}.py", sizes[1]) for name, sizes in SIZES.items()]
-    print_heading("program", "steps", "record, s", "open / record", "jump / record: median, worst", "key press / lesson's")
+    print_heading(
+        "program",
+        "steps",
+        "record, s",
+        "open / record",
+        "jump / record: median, worst",
+        "key press / lesson's",
+    )
     for script, size in runs:
         recording = measure(*TRACER, "record", script, "-o", saved, "--", size).cpu
         steps, opening, jump, worst, press = asyncio.run(_costs(saved))
         jumps = f"1/{recording / jump:.0f}, 1/{recording / worst:.0f}"
-        print_row(script.stem, f"{steps:,}", f"{recording:.2f}", f"{opening / recording:.2f}", jumps, f"{press / lesson_press:.1f}")
+        print_row(
+            script.stem,
+            f"{steps:,}",
+            f"{recording:.2f}",
+            f"{opening / recording:.2f}",
+            jumps,
+            f"{press / lesson_press:.1f}",
+        )
     print(f"\nA key press on the 30-step lesson takes {1000 * lesson_press:.1f} ms.")

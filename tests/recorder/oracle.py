@@ -61,8 +61,15 @@ def text(value, open_ids=()):
         if kind is defaultdict:
             return f"defaultdict({value.default_factory!r}, {pairs})"
         return pairs if kind is dict else f"OrderedDict({pairs if value else ''})"
-    slots = {name: getattr(value, name) for name in getattr(kind, "__slots__", ()) if hasattr(value, name)}
-    fields = [f"{name}={inner(item)}" for name, item in {**slots, **getattr(value, "__dict__", {})}.items()]
+    slots = {
+        name: getattr(value, name)
+        for name in getattr(kind, "__slots__", ())
+        if hasattr(value, name)
+    }
+    fields = [
+        f"{name}={inner(item)}"
+        for name, item in {**slots, **getattr(value, "__dict__", {})}.items()
+    ]
     items = [f"[{joined(map(inner, list.__iter__(value)))}]"] if isinstance(value, list) else []
     return f"{kind.__name__}({joined(items + fields)})"
 
@@ -95,7 +102,9 @@ def states(source):
 
     def snap(line, outer, own):
         visible = {**outer, **own}
-        found.append((line, {name: text(each) for name, each in visible.items() if is_data(name, each)}))
+        found.append(
+            (line, {name: text(each) for name, each in visible.items() if is_data(name, each)})
+        )
 
     _run(Snapshots().visit(ast.parse(source)), _snap=snap)
     return found

@@ -133,14 +133,26 @@ def mutating_programs(draw, kinds=tuple(EXTRAS)):
 
 @st.composite
 def _block(draw, depth, in_loop):
-    simple = ["n += 1", "n += (2 +\n  n % 3)", "pass", "m = [v for v in range(n % 3)]", "m = 1 // (n % 4)"]
+    simple = [
+        "n += 1",
+        "n += (2 +\n  n % 3)",
+        "pass",
+        "m = [v for v in range(n % 3)]",
+        "m = 1 // (n % 4)",
+    ]
     simple += ["break", "continue"] * in_loop + ["return n + 1", "raise KeyError"] * (depth > 1)
     test = st.sampled_from(["n % 2", "n % 3 == 0 or\\\n  n > 9", "1 < n % 5 < 4", "True", "0"])
 
     def suite(header, loop=in_loop, lead=()):
         if depth >= 3 or draw(st.booleans()):
-            line = "; ".join([*lead, *draw(st.lists(st.sampled_from(simple), min_size=1, max_size=2))])
-            return f"{header}: {line}\n" if draw(st.booleans()) else f"{header}:\n{textwrap.indent(line, '    ')}\n"
+            line = "; ".join(
+                [*lead, *draw(st.lists(st.sampled_from(simple), min_size=1, max_size=2))]
+            )
+            return (
+                f"{header}: {line}\n"
+                if draw(st.booleans())
+                else f"{header}:\n{textwrap.indent(line, '    ')}\n"
+            )
         body = "".join(f"{each}\n" for each in lead) + draw(_block(depth + 1, loop))
         return f"{header}:\n{textwrap.indent(body, '    ')}"
 

@@ -33,7 +33,11 @@ def test_case(name, tmp_path):
         )
         for command in ([script], ["-m", "tracer", "record", script, "-o", saved])
     )
-    assert (traced.stdout, traced.stderr, traced.returncode) == (plain.stdout, plain.stderr, plain.returncode)
+    assert (traced.stdout, traced.stderr, traced.returncode) == (
+        plain.stdout,
+        plain.stderr,
+        plain.returncode,
+    )
     trace = tracer.load(saved)
     states = [trace.variables_at(number) for number in range(1, len(trace.steps) + 1)]
     for variable, wanted in EXPECTED[name].items():

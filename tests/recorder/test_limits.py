@@ -40,14 +40,24 @@ def test_an_empty_loop_takes_steps(loop, record):
     assert "50 steps" in trace.end.message
 
 
-@pytest.mark.parametrize("stall", ["import time; time.sleep(99)", "import re; re.match('(a*)*b', 'a' * 99)"])
+@pytest.mark.parametrize(
+    "stall", ["import time; time.sleep(99)", "import re; re.match('(a*)*b', 'a' * 99)"]
+)
 def test_the_time_limit(stall, record):
     trace = record(f"before = 1\n{stall}\n", timeout=0.3)
     assert (trace.end.reason, trace.variables_at(1)) == ("limit", {"before": "1"})
 
 
 def test_waiting_for_input_is_not_timed(write, tmp_path):
-    command = [sys.executable, "-m", "tracer", "record", write("word = input()"), "-o", tmp_path / "t.json"]
+    command = [
+        sys.executable,
+        "-m",
+        "tracer",
+        "record",
+        write("word = input()"),
+        "-o",
+        tmp_path / "t.json",
+    ]
     with subprocess.Popen([*command, "--timeout", "1"], stdin=subprocess.PIPE) as process:
         time.sleep(3)
         process.communicate(b"late\n")
@@ -56,7 +66,10 @@ def test_waiting_for_input_is_not_timed(write, tmp_path):
 
 @pytest.mark.parametrize(
     ("source", "cause"),
-    [("while True:\n    print('x' * 99999)", "output"), ("a = 1\nbig = [0] * 20_000_000", "recorded data")],
+    [
+        ("while True:\n    print('x' * 99999)", "output"),
+        ("a = 1\nbig = [0] * 20_000_000", "recorded data"),
+    ],
 )
 def test_output_and_data_are_capped(source, cause, record):
     end = record(source).end
@@ -87,16 +100,32 @@ def is_running(pid):
 
 
 def start_recording(script, saved):
-    command = [sys.executable, "-m", "tracer", "record", script, "-o", saved, "--max-steps", str(10**9)]
+    command = [
+        sys.executable,
+        "-m",
+        "tracer",
+        "record",
+        script,
+        "-o",
+        saved,
+        "--max-steps",
+        str(10**9),
+    ]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    process = subprocess.Popen(command, text=True, **pipes, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    process = subprocess.Popen(
+        command, text=True, **pipes, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
     return process, int(process.stdout.readline())
 
 
 @unix_only
-@pytest.mark.parametrize("body", ["n += 1", "try: n += 1; time.sleep(1)\n    except BaseException: pass"])
+@pytest.mark.parametrize(
+    "body", ["n += 1", "try: n += 1; time.sleep(1)\n    except BaseException: pass"]
+)
 def test_ctrl_c(body, write, tmp_path):
-    script = write(f"import os, time\nn = 0\nprint(os.getpid(), flush=True)\nwhile True:\n    {body}\n")
+    script = write(
+        f"import os, time\nn = 0\nprint(os.getpid(), flush=True)\nwhile True:\n    {body}\n"
+    )
     process, child = start_recording(script, tmp_path / "t.json")
     time.sleep(0.2)
     process.send_signal(signal.SIGINT)
@@ -120,6 +149,7 @@ def test_the_child_does_not_outlive_a_killed_parent(write, tmp_path):
 @unix_only
 def test_a_limit_ends_the_processes_that_the_script_started(record):
     trace = record(
-        "import subprocess, time\nprint(subprocess.Popen(['sleep', '99']).pid)\ntime.sleep(99)", timeout=1
+        "import subprocess, time\nprint(subprocess.Popen(['sleep', '99']).pid)\ntime.sleep(99)",
+        timeout=1,
     )
     assert not is_running(int(trace.output))

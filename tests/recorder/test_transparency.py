@@ -133,9 +133,16 @@ def test_it_runs_as_under_plain_python(name, write, tmp_path):
     script = write(SCRIPTS[name])
     plain, traced = (
         subprocess.run([sys.executable, *command], capture_output=True, text=True, cwd=tmp_path)
-        for command in ([script.name, "-x"], ["-m", "tracer", "record", script.name, "-o", "t.json", "--", "-x"])
+        for command in (
+            [script.name, "-x"],
+            ["-m", "tracer", "record", script.name, "-o", "t.json", "--", "-x"],
+        )
     )
-    assert (traced.stdout, traced.stderr, traced.returncode) == (plain.stdout, plain.stderr, plain.returncode)
+    assert (traced.stdout, traced.stderr, traced.returncode) == (
+        plain.stdout,
+        plain.stderr,
+        plain.returncode,
+    )
     assert tracer.load(tmp_path / "t.json").end.reason in ("finished", "exception", "exit")
 
 

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from typing import NoReturn
 
@@ -39,6 +40,7 @@ for each in (*traces.COMMANDS, *courses.COMMANDS, *practice.COMMANDS):
 def main() -> NoReturn:
     """The one place where errors become exit statuses."""
     prepare_streams()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Tidy up as for Ctrl-C.
     gc.freeze()  # What has been imported stays, so neither a collection nor exit need visit it.
     try:
         status = command.main(prog_name="tracer", standalone_mode=False) or 0

@@ -10,7 +10,9 @@ from tracer.cli.options import PATH
 from tracer.cli.output import complain, progress_bar, say
 
 _course_argument = click.argument("course", type=PATH, required=False)
-_WHICH_COURSE = "With no COURSE: the working directory if it holds lessons, else the bundled course."
+_WHICH_COURSE = (
+    "With no COURSE: the working directory if it holds lessons, else the bundled course."
+)
 
 
 @click.command("list", epilog=f"{_WHICH_COURSE}\n\nExample: tracer list")
@@ -47,7 +49,9 @@ def new(name: Path) -> None:
 @click.command(epilog=f"{_WHICH_COURSE}\n\nExample: tracer check my-course --update")
 @_course_argument
 @click.option("--update", is_flag=True, help="Write each lesson's replays afresh.")
-@click.option("--replays", type=PATH, metavar="DIR", help="Where they are (default COURSE/replays).")
+@click.option(
+    "--replays", type=PATH, metavar="DIR", help="Where they are (default COURSE/replays)."
+)
 @options.limit_options
 def check(course: Path | None, update: bool, replays: Path | None, **given: Any) -> int:
     """Run every lesson and report what is wrong."""
@@ -84,7 +88,9 @@ def check(course: Path | None, update: bool, replays: Path | None, **given: Any)
 @click.option("--title", help="The course's title (default: from its folder's name).")
 @click.option("--template", type=PATH, metavar="FILE", help="Your Jinja template for a lesson.")
 @options.limit_options
-def site(course: Path | None, output: Path, title: str | None, template: Path | None, **given: Any) -> int:
+def site(
+    course: Path | None, output: Path, title: str | None, template: Path | None, **given: Any
+) -> int:
     """Build a page for every lesson, and an index."""
     from tracer.course.folders import choose_course
     from tracer.course.lessons import read_course, title_from
@@ -95,7 +101,9 @@ def site(course: Path | None, output: Path, title: str | None, template: Path | 
     title = title or title_from(course.resolve().name)
     run_options = options.run_options(given)._replace(on_progress=None)
     with progress_bar("building", len(folders)) as advance:
-        built, faults = build_site(title, read_course(folders), output, run_options, template, advance)
+        built, faults = build_site(
+            title, read_course(folders), output, run_options, template, advance
+        )
     for fault in faults:
         say(f"FAIL {fault}")
     say(f"Built {counted(built, 'lesson')}. Open {output / INDEX}")

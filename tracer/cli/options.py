@@ -42,7 +42,9 @@ def complete_target(context: click.Context, _: click.Parameter, typed: str) -> l
 
     from tracer.course.folders import bundled_course, find_lessons
 
-    names = sorted(each.name for each in find_lessons(bundled_course()) if each.name.startswith(typed))
+    names = sorted(
+        each.name for each in find_lessons(bundled_course()) if each.name.startswith(typed)
+    )
     # A shell offers either words or files, so files that match are listed as words beside them.
     files = [each.name for each in Path().iterdir() if each.name.startswith(typed)] if names else []
     return list(map(CompletionItem, names + files)) or [CompletionItem(typed, type="file")]

@@ -37,7 +37,9 @@ def in_terminal() -> bool:
 
 def printable(message: str) -> str:
     """A file's name or contents may be in a message, and must not steer the terminal."""
-    return "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in message)
+    return "".join(
+        each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in message
+    )
 
 
 def say(message: str) -> None:

@@ -12,8 +12,12 @@ from tracer.cli.output import deliver, in_terminal, progress_bar, say
 from tracer.cli.traces import show
 from tracer.errors import TracerError
 
-_seed_option = click.option("--seed", type=int, default=0, metavar="N", help="Another number, another variant.")
-_hide_option = click.option("--hide", multiple=True, metavar="NAMES", help="Variables to leave out: a,b")
+_seed_option = click.option(
+    "--seed", type=int, default=0, metavar="N", help="Another number, another variant."
+)
+_hide_option = click.option(
+    "--hide", multiple=True, metavar="NAMES", help="Variables to leave out: a,b"
+)
 
 
 def _share(context: click.Context, parameter: click.Parameter, text: str) -> float:
@@ -26,10 +30,20 @@ def _share(context: click.Context, parameter: click.Parameter, text: str) -> flo
 
 @click.command(cls=ScriptCommand, epilog="Example: tracer worksheet update-centroids -o sheet.html")
 @options.target_options
-@click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="An .html or .md file.")
-@click.option("--key", type=PATH, metavar="FILE", help="The answer key (default: NAME-key beside it).")
+@click.option(
+    "-o", "--output", type=PATH, required=True, metavar="FILE", help="An .html or .md file."
+)
+@click.option(
+    "--key", type=PATH, metavar="FILE", help="The answer key (default: NAME-key beside it)."
+)
 @click.option("--columns", multiple=True, metavar="NAMES", help="The tables' columns: i,total")
-@click.option("--blanks", default="60%", callback=_share, metavar="SHARE", help="How many cells to blank (default 60%).")
+@click.option(
+    "--blanks",
+    default="60%",
+    callback=_share,
+    metavar="SHARE",
+    help="How many cells to blank (default 60%).",
+)
 @_hide_option
 @_seed_option
 def worksheet(output: Path, key: Path | None, blanks: float, seed: int, **given: Any) -> None:
@@ -52,7 +66,9 @@ def worksheet(output: Path, key: Path | None, blanks: float, seed: int, **given:
 
 @click.command(cls=ScriptCommand, epilog="Example: tracer quiz insertion-sort")
 @options.target_options
-@click.option("--questions", type=click.IntRange(1), default=8, metavar="N", help="At most (default 8).")
+@click.option(
+    "--questions", type=click.IntRange(1), default=8, metavar="N", help="At most (default 8)."
+)
 @click.option("--print", "printed", is_flag=True, help="Ask line by line, without the viewer.")
 @_hide_option
 @_seed_option
@@ -67,7 +83,7 @@ def quiz(questions: int, printed: bool, seed: int, **given: Any) -> None:
     if in_terminal() and not printed:
         from tracer.teach.quiz_viewer import QuizViewer
 
-        (viewer := QuizViewer(replay, chosen)).run()
+        (viewer := QuizViewer(replay, chosen)).show()
         say(viewer.score)
     else:
         from rich.console import Console
@@ -81,11 +97,18 @@ def quiz(questions: int, printed: bool, seed: int, **given: Any) -> None:
 @click.argument("reference", shell_complete=options.complete_target)
 @click.argument("submissions", metavar="SUBMISSION...", nargs=-1, required=True, type=PATH)
 @options.running_options
-@click.option("--format", type=click.Choice(["json", "csv"], case_sensitive=False), help="A row a submission.")
+@click.option(
+    "--format", type=click.Choice(["json", "csv"], case_sensitive=False), help="A row a submission."
+)
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="Write the JSON or CSV here.")
 @click.option("--open", "opens", is_flag=True, help="Start the viewer at the first wrong step.")
 def diff(
-    reference: str, submissions: tuple[Path, ...], format: str | None, output: Path | None, opens: bool, **given: Any
+    reference: str,
+    submissions: tuple[Path, ...],
+    format: str | None,
+    output: Path | None,
+    opens: bool,
+    **given: Any,
 ) -> int:
     """Find where each submission first leaves a reference.
 

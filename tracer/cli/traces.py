@@ -19,12 +19,14 @@ if TYPE_CHECKING:
 
 def show(replay: Replay, step: int | None, printed: bool = False, message: str = "") -> None:
     """Open the viewer, or print the cards where there is no terminal."""
+    from tracer.replay.text import counted
+
     if step is not None and step > len(replay.history):
-        raise TracerError(f"--at {step}: the trace has {len(replay.history):,} steps")
+        raise TracerError(f"--at {step}: the trace has {counted(len(replay.history), 'step')}")
     if in_terminal() and not printed:
         from tracer.viewer.app import Viewer
 
-        Viewer(replay, step, message).run()
+        Viewer(replay, step, message).show()
         return
     from rich.console import Console
 
@@ -46,7 +48,9 @@ def replay(printed: bool, at: int | None, **given: Any) -> None:
 
 @click.command(cls=ScriptCommand, epilog="Example: tracer record sieve.py -o sieve.json -- 100")
 @options.target_options
-@click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="The trace to write.")
+@click.option(
+    "-o", "--output", type=PATH, required=True, metavar="FILE", help="The trace to write."
+)
 def record(output: Path, **given: Any) -> int:
     """Run a script as Python would, and save its trace."""
     from tracer.files import write_file
@@ -116,7 +120,7 @@ def pick_and_replay(context: click.Context) -> None:
 
     listings = read_course(choose_course(None)[1])
     chosen: int | None = 0
-    while (chosen := Picker([each.lesson for each in listings], chosen or 0).run()) is not None:
+    while (chosen := Picker([each.lesson for each in listings], chosen or 0).show()) is not None:
         context.invoke(replay, target=str(listings[chosen].folder.path))
 
 

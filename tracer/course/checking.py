@@ -59,20 +59,31 @@ def faults_of(listing: Listing, replay: Replay) -> list[str]:
     faults, end, settings = [], replay.document.end, replay.settings
     if not ended_well(end):
         faults.append(f"{SCRIPT} failed: {failure_text(end)}")
-    if replay.library and not replay.library.match and (not faults or not ended_well(replay.library.end)):
+    if (
+        replay.library
+        and not replay.library.match
+        and (not faults or not ended_well(replay.library.end))
+    ):
         faults.append(replay.library.verdict)
     plotted = [
         name
         for plot in settings.plots
         for name in (plot.variable, plot.y, plot.labels, plot.centres, *plot.marks)
     ]
-    named = {"hide": settings.hide, "columns": settings.columns, "links": settings.links, "plots": plotted}
+    named = {
+        "hide": settings.hide,
+        "columns": settings.columns,
+        "links": settings.links,
+        "plots": plotted,
+    }
     variables = replay.history.variable_names()
     for key, names in named.items() if ended_well(end) else ():
         for name in names:
             if name and name not in variables:
                 hint = did_you_mean(name, sorted(variables))
-                faults.append(f"{listing.folder.file(TEXT)}: key `{key}`: no variable is named {name}{hint}")
+                faults.append(
+                    f"{listing.folder.file(TEXT)}: key `{key}`: no variable is named {name}{hint}"
+                )
     return faults
 
 
@@ -80,8 +91,13 @@ def broken_links(listing: Listing, names: list[str]) -> list[str]:
     faults = []
     for address in filter(is_relative, addresses_in(listing.lesson.text)):
         name = lesson_named_by(address)
-        if name not in names and not (listing.folder.path / unquote(address.partition("#")[0])).exists():
-            faults.append(f"broken cross-reference: {unquote(address)}{did_you_mean(name or address, names)}")
+        if (
+            name not in names
+            and not (listing.folder.path / unquote(address.partition("#")[0])).exists()
+        ):
+            faults.append(
+                f"broken cross-reference: {unquote(address)}{did_you_mean(name or address, names)}"
+            )
     return faults
 
 

@@ -50,7 +50,9 @@ def _library(target: Target, script: Path, naive: Document, options: RunOptions)
     typed = options.stdin or output_between(history, 0, len(history), (0,)).encode()
     import_path = (*options.import_path, folders.bundled_course())
     try:
-        run = _run(script, options._replace(stdin=typed, import_path=import_path, show_output=False))
+        run = _run(
+            script, options._replace(stdin=typed, import_path=import_path, show_output=False)
+        )
         end, recording = run.end, run.recording
     except ScriptSyntaxError as error:
         end = End("exception", 1, str(error).partition("\n")[0].replace(str(script), script.name))

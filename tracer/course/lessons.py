@@ -14,7 +14,9 @@ from tracer.trace.format import Lesson, Settings
 
 MAX_LESSON_BYTES = 1_000_000
 _MAX_FRONT_MATTER = 10_000
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE
+)
 _TITLE = re.compile(r"\A\s*# +(.+?)[ #]*(?:\n|\Z)")
 _LAST = float("inf")
 
@@ -74,7 +76,9 @@ def _front_matter(text: str, path: Path) -> FrontMatter:
         raise TracerError(f"{path}: {where}: {problem}") from None
     if not isinstance(fields, dict):
         raise TracerError(f"{path}: the front matter must be lines of `key: value`")
-    return FrontMatter(**dict(_field(key, value, path) for key, value in fields.items() if value != ""))
+    return FrontMatter(
+        **dict(_field(key, value, path) for key, value in fields.items() if value != "")
+    )
 
 
 def _field(written: str, value: Any, path: Path) -> tuple[str, Any]:
@@ -87,7 +91,9 @@ def _field(written: str, value: Any, path: Path) -> tuple[str, Any]:
     try:
         return key, getattr(msgspec.convert({key: value}, FrontMatter, strict=False), key)
     except msgspec.ValidationError as error:
-        problem = str(error).replace("`$.", "`").replace("`array`", "a list").replace("`str`", "text")
+        problem = (
+            str(error).replace("`$.", "`").replace("`array`", "a list").replace("`str`", "text")
+        )
         raise TracerError(f"{path}: key `{written}`: {problem}") from None
 
 
@@ -103,4 +109,6 @@ def read_course(folders: list[LessonFolder]) -> list[Listing]:
     starts: dict[str, float] = {}
     for each in listings:
         starts[each.folder.chapter] = min(each.order, starts.get(each.folder.chapter, _LAST))
-    return sorted(listings, key=lambda each: (starts[each.folder.chapter], each.folder.chapter, each.order))
+    return sorted(
+        listings, key=lambda each: (starts[each.folder.chapter], each.folder.chapter, each.order)
+    )

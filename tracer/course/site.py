@@ -48,7 +48,9 @@ def build_site(
         raise TracerError(f"{folder}: this is a file; give a folder")
     for path in (folder / name for name in (INDEX, *files)):
         if (path.exists() or path.is_symlink()) and not _is_ours(path):
-            raise TracerError(f"{path}: tracer did not write this file as it is, so will not replace it")
+            raise TracerError(
+                f"{path}: tracer did not write this file as it is, so will not replace it"
+            )
 
     def run(listing: Listing) -> Replay | str:
         try:
@@ -58,9 +60,13 @@ def build_site(
 
     faults, built = [], []
     names = [each.lesson.name for each in listings]
-    for listing, file, replay in zip(listings, files, for_each(run, listings, advance), strict=True):
+    for listing, file, replay in zip(
+        listings, files, for_each(run, listings, advance), strict=True
+    ):
         found = [replay] if isinstance(replay, str) else faults_of(listing, replay)
-        faults += [f"{listing.lesson.name}: {fault}" for fault in found + broken_links(listing, names)]
+        faults += [
+            f"{listing.lesson.name}: {fault}" for fault in found + broken_links(listing, names)
+        ]
         if not isinstance(replay, str):
             link = PageLink(quote(file), listing.lesson.title, summary_of(listing.lesson))
             built.append((listing.lesson, link, file, replay))

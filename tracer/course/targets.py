@@ -65,6 +65,6 @@ def _locate(path: Path) -> Target:
     if path.suffix or len(path.parts) > 1:
         raise TracerError(f"{path}: no such file")
     hint = folders.did_you_mean(path.name.lower(), [lesson.name for lesson in bundled])
-    raise TracerError(f"{path}: no such lesson or file{hint or '; `tracer list` shows the lessons'}")
-
-
+    raise TracerError(
+        f"{path}: no such lesson or file{hint or '; `tracer list` shows the lessons'}"
+    )

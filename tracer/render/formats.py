@@ -15,7 +15,9 @@ _SUFFIXES: dict[str, Format] = {
 
 def format_of(path: Path) -> Format:
     if path.suffix.lower() not in _SUFFIXES:
-        raise TracerError(f"{path}: the name must end in .json, .csv, .md or .html, or give --format")
+        raise TracerError(
+            f"{path}: the name must end in .json, .csv, .md or .html, or give --format"
+        )
     return _SUFFIXES[path.suffix.lower()]
 
 

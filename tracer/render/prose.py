@@ -54,12 +54,18 @@ def sections_of(text: str, addresses: Addresses) -> list[Section]:
     tokens, lines = parser.parse(text), text.split("\n")
     for token in tokens:
         token.children = token.children and _relinked(token.children, addresses)
-    starts = [at for at, each in enumerate(tokens) if each.type == "heading_open" and each.tag == "h2" and not each.level]
+    starts = [
+        at
+        for at, each in enumerate(tokens)
+        if each.type == "heading_open" and each.tag == "h2" and not each.level
+    ]
     sections = []
     for start, stop in zip([-3, *starts], [*starts, len(tokens)], strict=True):
         first = (tokens[start].map or [0, 0])[1] if start >= 0 else 0
         last = (tokens[stop].map or [0])[0] if stop < len(tokens) else len(lines)
-        markdown = _LINK_TARGET.sub(lambda found: _retargeted(found, addresses), "\n".join(lines[first:last]))
+        markdown = _LINK_TARGET.sub(
+            lambda found: _retargeted(found, addresses), "\n".join(lines[first:last])
+        )
         html = parser.renderer.render(tokens[start + 3 : stop], parser.options, {})
         heading = tokens[start + 1].content if start >= 0 else ""
         sections.append(Section(heading, markdown.strip(), Markup(html)))

@@ -109,8 +109,13 @@ class Walkthrough:
         self.output = "\n".join(output_lines(replay.history.printed()))
         self.library: ShownLibrary | None = None
         if (side := replay.library) and replay.library_source:
-            output, verdict = "\n".join(output_lines(side.output)), " ".join(output_lines(side.verdict))
-            self.library = ShownLibrary(script_of(replay.library_source), output, side.match, verdict)
+            output, verdict = (
+                "\n".join(output_lines(side.output)),
+                " ".join(output_lines(side.verdict)),
+            )
+            self.library = ShownLibrary(
+                script_of(replay.library_source), output, side.match, verdict
+            )
         self.summary, *sections = sections_of(lesson.text if lesson else "", addresses)
         headings = [section.heading.lower() for section in sections]
         self.with_numpy: Section | None = None

@@ -141,7 +141,9 @@ class VariableChange:
         if not self.edited:
             found = list(islice(compare(history, self.moments[0], self.moments[-1]), 6))
             return found, 0
-        spans = {n: history.objects[n].edits_between(self.before, self.last_step) for n in self.edited}
+        spans = {
+            n: history.objects[n].edits_between(self.before, self.last_step) for n in self.edited
+        }
         total = sum(map(len, spans.values()))
         streams = (map(history.objects[n].edits.__getitem__, span) for n, span in spans.items())
         taken = _MERGED_EDITS if total <= _MERGED_EDITS else 6
@@ -154,7 +156,9 @@ class VariableChange:
                 if earlier and earlier.new.value is not ABSENT:
                     merged[element.label] = earlier._replace(new=element.new)
                 else:
-                    merged[(index, element.label) if element.label in merged else element.label] = element
+                    merged[(index, element.label) if element.label in merged else element.label] = (
+                        element
+                    )
         changed = [
             element
             for element in merged.values()

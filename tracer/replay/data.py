@@ -13,7 +13,9 @@ class TooLarge(Exception):
     pass
 
 
-def as_data(history: History, value: Value, step: int, most: int = 20_000, anonymous: bool = False) -> Any:
+def as_data(
+    history: History, value: Value, step: int, most: int = 20_000, anonymous: bool = False
+) -> Any:
     """Sequences become lists, and instances dicts of their fields. ABSENT if it is too large.
 
     If `anonymous`, the names of the script's own fields and functions are left out.
@@ -46,7 +48,9 @@ def as_data(history: History, value: Value, step: int, most: int = 20_000, anony
         converted = [each if type(each) is int else convert(each, depth + 1) for each in items]
         if base == "array":
             for length in reversed(contents.type.shape[1:]):
-                converted = [converted[at : at + length] for at in range(0, len(converted), length or 1)]
+                converted = [
+                    converted[at : at + length] for at in range(0, len(converted), length or 1)
+                ]
             return converted if contents.type.shape else converted[0]
         return converted
 

@@ -64,8 +64,10 @@ def elements_of(history: History, edit: Edit, path: str = "") -> Iterator[Elemen
 
 def identical(one: Value, other: Value) -> bool:
     """The same as written: `1`, `1.0` and `True` are three values."""
-    return type(one) is type(other) and one == other and (
-        type(one) is not list or repr(one) == repr(other)
+    return (
+        type(one) is type(other)
+        and one == other
+        and (type(one) is not list or repr(one) == repr(other))
     )
 
 
@@ -113,7 +115,9 @@ def _paired(
         had, has = texts
         gone = ((path, member, ABSENT) for text, member in had.items() if text not in has)
         return iter([*gone, *((path, ABSENT, has[text]) for text in has if text not in had)])
-    return _side_by_side(path, members(history, before, old.step), members(history, after, new.step))
+    return _side_by_side(
+        path, members(history, before, old.step), members(history, after, new.step)
+    )
 
 
 def _side_by_side(
@@ -136,7 +140,9 @@ def differ(history: History, old: Moment, new: Moment) -> bool:
     return next(compare(history, old, new), None) is not None
 
 
-def contrast(history: History, old: Moment, new: Moment, limit: int, digits: int | None) -> list[str]:
+def contrast(
+    history: History, old: Moment, new: Moment, limit: int, digits: int | None
+) -> list[str]:
     """Two different values, each within a limit, and shortened so that they still differ."""
     for places in (digits, 8, 12, None) if digits else (None,):
         texts = [moment_text(history, each, limit, places) or "" for each in (old, new)]
@@ -146,7 +152,9 @@ def contrast(history: History, old: Moment, new: Moment, limit: int, digits: int
             break
     strings = all(number_of(each.value) in history.text_lengths for each in (old, new))
     whole = [
-        history.string(each.value[0]) if strings else moment_text(history, each, _SEARCHED_TEXT) or ""
+        history.string(each.value[0])
+        if strings
+        else moment_text(history, each, _SEARCHED_TEXT) or ""
         for each in (old, new)
     ]
     start = max(_common_length(*whole) - limit // 3, 0)

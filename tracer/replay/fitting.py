@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from unicodedata import east_asian_width
 
 from tracer.replay.changes import ARROW, VariableChange
-from tracer.replay.text import BRIEF_DIGITS, SUMMARY_DIGITS
 from tracer.replay.tables import UNCHANGED, Pass, Table, inner_remark
-from tracer.replay.text import MORE, clip, counted, is_cut, visible
+from tracer.replay.text import BRIEF_DIGITS, MORE, SUMMARY_DIGITS, clip, counted, is_cut, visible
 
 GAP = 2
 _BRIEF_WIDTH = 34
@@ -53,14 +52,20 @@ class FittedTable:
     footnote: str
 
     def gap_text(self, row: int) -> str:
-        return f"{MORE} {counted(self.left_out[row], 'pass')} left out" if self.left_out[row] else ""
+        return (
+            f"{MORE} {counted(self.left_out[row], 'pass')} left out" if self.left_out[row] else ""
+        )
 
 
 def fit(table: Table, indexes: list[int], width: int) -> FittedTable:
     passes = [table[index] for index in indexes]
     numbers = Column("pass", [[[str(index + 1)] for index in indexes]], is_variable=False)
     room = width - numbers.width() - GAP
-    inner = [] if table.run.settings.columns else [name for name in table.variables if name in table.loop.inner_names]
+    inner = (
+        []
+        if table.run.settings.columns
+        else [name for name in table.variables if name in table.loop.inner_names]
+    )
     columns = [
         _variable_column(visible(name), [row.changes.get(name) for row in passes], room)
         for name in table.variables
@@ -74,7 +79,9 @@ def fit(table: Table, indexes: list[int], width: int) -> FittedTable:
         parts = [[Column(each.heading, each.forms[-1:], each.is_variable)] for each in columns]
     edges = zip([-1, *indexes], [*indexes, len(table)], strict=True)
     left_out = [after - before - 1 for before, after in edges]
-    return FittedTable(passes, left_out, [[numbers, *part] for part in parts or [[]]], inner_remark(inner))
+    return FittedTable(
+        passes, left_out, [[numbers, *part] for part in parts or [[]]], inner_remark(inner)
+    )
 
 
 def _arrange(columns: list[Column], count: int, room: int) -> list[list[Column]] | None:
@@ -136,10 +143,10 @@ def _note_columns(passes: list[Pass], room: int) -> list[Column]:
             for row in notes[0]
         ]
         heading = clip(subject, min(_TEST_HEADING_WIDTH, room))
-        columns.append(Column(heading, [[cell or [UNCHANGED] for cell in cells]], is_variable=False))
-    forms = [
-        [[str(note) for note in row if note.kind != "test"] for row in rows] for rows in notes
-    ]
+        columns.append(
+            Column(heading, [[cell or [UNCHANGED] for cell in cells]], is_variable=False)
+        )
+    forms = [[[str(note) for note in row if note.kind != "test"] for row in rows] for rows in notes]
     if any(forms[0]):
         kinds = {note.kind for row in notes[0] for note in row} - {"test"}
         heading = "calls" if kinds == {"call"} else "output" if kinds == {"output"} else "also"

@@ -183,7 +183,8 @@ def all_loops(run: Run) -> Iterator[Loop]:
     tests = (
         step
         for action, steps in zip(recording.actions, history.steps_by_action, strict=True)
-        if action.event == "true" and recording.statements[action.statement].kind in ("for", "while")
+        if action.event == "true"
+        and recording.statements[action.statement].kind in ("for", "while")
         for step in steps
     )
     for step in sorted(tests):

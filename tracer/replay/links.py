@@ -51,7 +51,9 @@ class Link:
     def text(self, width: int) -> str:
         """The array, with the current element between `‹` and `›`."""
         window = self.window(width)
-        shown = [f"‹{self.elements[at]}›" if at == self.index else self.elements[at] for at in window]
+        shown = [
+            f"‹{self.elements[at]}›" if at == self.index else self.elements[at] for at in window
+        ]
         more = window.start > 0, window.stop < len(self.elements)
         return f"[{', '.join(['…'] * more[0] + shown + ['…'] * more[1])}]"
 
@@ -88,7 +90,9 @@ class Links:
                         contents = library.contents(number, moment)
                         statement = library.statement(min(moment, len(library)))
                         # A list that is filled in piece by piece was not computed at once.
-                        whole = contents.type.base == "array" or (contents.type.base == "list" and not edits)
+                        whole = contents.type.base == "array" or (
+                            contents.type.base == "list" and not edits
+                        )
                         if whole and not statement.file:
                             shape = contents.type.shape or (len(contents.items),)
                             found = Array(name, moment, statement.line, value, shape)
@@ -110,7 +114,11 @@ class Links:
             first, last = loop.bounds(loop.pass_at(test))
             for link, ends in self._found[key]:
                 assigned = self._run.changes(loop.stint.call, first, min(card.step, last))
-                later = self._run.changes(loop.stint.call, card.step + 1, last) if card.step < last else []
+                later = (
+                    self._run.changes(loop.stint.call, card.step + 1, last)
+                    if card.step < last
+                    else []
+                )
                 is_ready = any(each.name == link.variable for each in assigned) or card.step >= last
                 if is_ready and all(each.name != link.variable or each.stays for each in later):
                     index = bisect_left(ends, last)
@@ -152,7 +160,9 @@ class Links:
 
     def _match(self, loop: Loop, name: str, ends: list[int], array: Array) -> Link | None:
         shape = next((array.shape[:n] for n in (1, 2) if prod(array.shape[:n]) == len(ends)), None)
-        elements = as_data(self._library, array.value, array.step) if shape and len(ends) > 1 else None
+        elements = (
+            as_data(self._library, array.value, array.step) if shape and len(ends) > 1 else None
+        )
         if not shape or not isinstance(elements, list):
             return None
         whole = elements
@@ -171,10 +181,14 @@ class Links:
             """For a list that the loop fills in: element `index` is done, and is the array's."""
             value = value_after(step)
             for position in divmod(index, shape[1]) if len(shape) == 2 else (index,):
-                value = value[position] if isinstance(value, list) and position < len(value) else ABSENT
+                value = (
+                    value[position] if isinstance(value, list) and position < len(value) else ABSENT
+                )
             return agree(value, elements[index])
 
-        takes_each = all(agree(value_after(end), each) for end, each in zip(ends, elements, strict=True))
+        takes_each = all(
+            agree(value_after(end), each) for end, each in zip(ends, elements, strict=True)
+        )
         if takes_each or (
             agree(value_after(ends[-1]), whole) and all(map(ends_with, ends[:50], range(50)))
         ):

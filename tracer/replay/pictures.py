@@ -6,10 +6,9 @@ from math import isfinite
 from typing import Any
 
 from tracer.replay.changes import VariableChange
-from tracer.replay.text import BRIEF_DIGITS
 from tracer.replay.data import as_data
 from tracer.replay.run import Run
-from tracer.replay.text import Writer, visible
+from tracer.replay.text import BRIEF_DIGITS, Writer, visible
 from tracer.trace.format import Plot
 from tracer.trace.history import Call, History
 from tracer.trace.objects import ABSENT, Value, number_of
@@ -88,7 +87,11 @@ def _written(history: History, number: int, first: int, last: int) -> set[int]:
     places = set()
     for _, target, code, place, old, new in (*found, *idle):
         if target == number and code == SPLICE:
-            places |= {place + at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]}
+            places |= {
+                place + at
+                for at, pair in enumerate(zip(old, new, strict=False))
+                if pair[0] != pair[1]
+            }
         elif target == number and code == SET:
             places.add(place)
     return places

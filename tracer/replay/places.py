@@ -33,11 +33,15 @@ def members(history: History, contents: Contents, step: int) -> Iterator[tuple[s
     """Every item and field of an object, each with its label."""
     base = contents.type.base
     if base in MAPPINGS:
-        yield from ((key_label(history, key, step), value) for key, value in contents.items.values())
+        yield from (
+            (key_label(history, key, step), value) for key, value in contents.items.values()
+        )
     elif base in SETS:
         yield from (("{…}", member) for member in contents.items.values())
     elif base != "str":
-        yield from ((index_label(contents.type, at), item) for at, item in enumerate(contents.items))
+        yield from (
+            (index_label(contents.type, at), item) for at, item in enumerate(contents.items)
+        )
     yield from ((f".{visible(name)}", value) for name, value in contents.fields.items())
 
 
@@ -51,7 +55,9 @@ def _label_within(history: History, holder: int, place: Any, number: int, step: 
         held = items.get(place)
         if type(held) is tuple and held[1] == reference:
             return key_label(history, held[0], step)
-        return "{…}" if held == reference or (type(held) is tuple and held[0] == reference) else None
+        return (
+            "{…}" if held == reference or (type(held) is tuple and held[0] == reference) else None
+        )
     if not (place < len(items) and items[place] == reference):
         try:
             place = items.index(reference)  # It has shifted.
@@ -97,7 +103,9 @@ def paths_to(
                     frontier.append((holder, label + path))
 
 
-def sharing(history: History, step: int, variables: dict[str, Value], budget: int = 300) -> list[str]:
+def sharing(
+    history: History, step: int, variables: dict[str, Value], budget: int = 300
+) -> list[str]:
     """Sentences such as `sums[0] is sums[1]`, for mutable objects reached by two paths."""
     frontier: list[tuple[str, Value]] = list(variables.items())
     paths: dict[int, list[str]] = {}

@@ -69,7 +69,9 @@ class Replay:
             card = self.cards[index]
             inner = list(folding.inner_tables(card, shown))
             pictures = self._unmarked_pictures(card.last)
-            worthy = pictures if card.kind != "step" else [each for each in pictures if each in final]
+            worthy = (
+                pictures if card.kind != "step" else [each for each in pictures if each in final]
+            )
             fresh = [picture for picture in worthy if picture not in drawn]
             yield Entry(index + 1, card, inner, self.new_sharing(card), fresh)
             drawn = worthy or drawn

@@ -16,7 +16,9 @@ _MARK = "RESULT:"
 _NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
 _MISSING_COMMA = re.compile(r"('[^']*'|\"[^\"]*\")|(?<=[\w.\])'])\s+(?=[-\w.\[('])")
 _NAMES = {"nan": math.nan, "inf": math.inf, "True_": True, "False_": False}
-_WRAPPERS = re.compile(r"array|matrix|u?int\d*|float\d*|bool_?|str_|complex\d*|deque|Counter|OrderedDict")
+_WRAPPERS = re.compile(
+    r"array|matrix|u?int\d*|float\d*|bool_?|str_|complex\d*|deque|Counter|OrderedDict"
+)
 _UNREADABLE = (SyntaxError, ValueError, TypeError, ArithmeticError, RecursionError, MemoryError)
 _NOTHING: Any = type("Nothing", (), {"__repr__": lambda _: "nothing"})()
 
@@ -98,7 +100,9 @@ def mismatches(one: Any, other: Any, place: str = "") -> Iterator[tuple[str, Any
             yield from mismatches(*pair, place=f"{place}[{index}]")  # type: ignore[call-arg, misc]
     elif isinstance(one, dict) and isinstance(other, dict):
         for key in {**one, **other}:
-            yield from mismatches(one.get(key, _NOTHING), other.get(key, _NOTHING), f"{place}[{key!r}]")
+            yield from mismatches(
+                one.get(key, _NOTHING), other.get(key, _NOTHING), f"{place}[{key!r}]"
+            )
     elif not close(one, other):
         yield place, one, other
 
@@ -110,11 +114,19 @@ def first_mismatch(one: str, other: str) -> Mismatch | None:
         found = next(mismatches(parse_value(one), parse_value(other)), None)
     except ValueError:
         # Prose with numbers in it: the words must be equal, and the numbers close.
-        words = (_NUMBER.split(re.sub(r"np\.\w+\(([^()]*)\)", r"\1", text)) for text in (one, other))
+        words = (
+            _NUMBER.split(re.sub(r"np\.\w+\(([^()]*)\)", r"\1", text)) for text in (one, other)
+        )
         pieces = [
             [float(piece) if index % 2 else piece.split() for index, piece in enumerate(each)]
             for each in words
         ]
         differs = next(mismatches(*pieces), None)
-        return Mismatch("", *(clip(visible(text), 60) for text in (one, other))) if differs else None
-    return Mismatch(visible(found[0]), *(clip(repr(each), 60) for each in found[1:])) if found else None
+        return (
+            Mismatch("", *(clip(visible(text), 60) for text in (one, other))) if differs else None
+        )
+    return (
+        Mismatch(visible(found[0]), *(clip(repr(each), 60) for each in found[1:]))
+        if found
+        else None
+    )

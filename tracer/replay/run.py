@@ -44,7 +44,9 @@ class Run:
             return not self.history.contents(number, step).fields
         return type(value) is list and len(value) == 2 and value[0] in _CODE_KINDS
 
-    def call_text(self, stint: Stint, width: int, named: bool = False, digits: int | None = None) -> str:
+    def call_text(
+        self, stint: Stint, width: int, named: bool = False, digits: int | None = None
+    ) -> str:
         """Such as `fib(3)`, with the arguments as they were when it began."""
         function, history = stint.call.function, self.history
         name = visible(function.name if named else function.name.removesuffix(".__init__"))
@@ -72,7 +74,9 @@ class Run:
             return f"{'returns' if stint.exit == RETURN else 'yields'} {value}"
         if stint.exit == UNWIND:
             raised = self.history.action(stint.last).event == "raise"
-            cause = self.history.exception(stint.last).partition(":")[0] if raised else "an exception"
+            cause = (
+                self.history.exception(stint.last).partition(":")[0] if raised else "an exception"
+            )
             return f"raises {clip(visible(cause), width)}"
         return "waits" if stint.exit == AWAIT else "does not finish"
 

@@ -78,7 +78,9 @@ def next_change(run: Run, name: str, step: int, forwards: bool) -> int | None:
             made = history.objects[number].edits
             place = bisect_left(made, step, key=step_of)
             after = bisect_right(made, step, key=step_of)
-            edits.append([edit[0] for edit in (*made[max(place - 1, 0) : place], *made[after : after + 1])])
+            edits.append(
+                [edit[0] for edit in (*made[max(place - 1, 0) : place], *made[after : after + 1])]
+            )
         found = _nearest([*bindings, *edits], step, forwards)
         if found is None or found > len(history):
             return None
@@ -99,7 +101,9 @@ def next_match(run: Run, text: str, step: int) -> tuple[int | None, bool]:
         for action, steps in zip(recording.actions, history.steps_by_action, strict=True)
         if wanted in run.summary(recording.statements[action.statement]).casefold()
     ]
-    in_output = [min(at, len(history)) for at, _, piece in history.outputs if wanted in piece.casefold()]
+    in_output = [
+        min(at, len(history)) for at, _, piece in history.outputs if wanted in piece.casefold()
+    ]
     found = _nearest([*in_code, in_output], step, True)
     stop = min(found or len(history) + 1, step + 1 + SEARCHED_STEPS)
     for candidate in range(step + 1, stop):

@@ -49,7 +49,9 @@ class Source:
 
     def note(self, statement: Statement) -> str:
         lines = range(statement.line, statement.end_line + 1)
-        return " ".join(self.notes[line] for line in lines if line in self.notes) if self.notes else ""
+        return (
+            " ".join(self.notes[line] for line in lines if line in self.notes) if self.notes else ""
+        )
 
     def exact(self, statement: Statement) -> str:
         """The statement's own characters. A header has no colon."""
@@ -65,7 +67,9 @@ class Source:
             rest = self._raw[statement.end_line - 1].encode()[statement.end_column :]
             ending = re.match(rb"[^#:]*:", rest)
             text += ending[0].decode(errors="replace") if ending else ""
-        text = re.sub(r"\s*\n\s*", " ", re.sub(r"(?<=[(\[{])\s*\n\s*|,?\s*\n\s*(?=[)\]}])", "", text))
+        text = re.sub(
+            r"\s*\n\s*", " ", re.sub(r"(?<=[(\[{])\s*\n\s*|,?\s*\n\s*(?=[)\]}])", "", text)
+        )
         return visible(text.expandtabs(1))
 
     def condition(self, statement: Statement) -> str:

@@ -83,7 +83,11 @@ class Steps(Sequence[Step]):
 
     def _step(self, step: int) -> Step:
         history = self._history
-        statement, action, stint = history.statement(step), history.action(step), history.stint(step)
+        statement, action, stint = (
+            history.statement(step),
+            history.action(step),
+            history.stint(step),
+        )
         changes = list(map(self._change, step_elements(history, step)))
         readable = Step(
             history.recording.files[statement.file].name,
@@ -108,7 +112,9 @@ class Steps(Sequence[Step]):
     def _change(self, element: Element) -> Change:
         label, old, new = element
         texts = [moment_text(self._history, old, self._width), self._new_text(new)]
-        if is_cut(texts[0] or "") and (texts[1] or "").startswith((texts[0] or "")[: self._width - 8]):
+        if is_cut(texts[0] or "") and (texts[1] or "").startswith(
+            (texts[0] or "")[: self._width - 8]
+        ):
             return Change(label, *contrast(self._history, old, new, self._width, None))
         return Change(label, *texts)
 

@@ -7,11 +7,10 @@ from functools import cached_property
 from operator import attrgetter
 
 from tracer.replay.changes import VariableChange
-from tracer.replay.text import BRIEF_DIGITS
 from tracer.replay.loops import Loop
 from tracer.replay.run import Run
 from tracer.replay.steps import output_between
-from tracer.replay.text import clip, counted, visible
+from tracer.replay.text import BRIEF_DIGITS, clip, counted, visible
 from tracer.trace.history import Stint
 
 UNCHANGED = "—"
@@ -57,8 +56,10 @@ class Note:
     outcome: str
 
     def __str__(self) -> str:
-        return f"{self.subject} {self.outcome}".strip() if self.kind != "test" else (
-            f"{self.subject}: {self.outcome}"
+        return (
+            f"{self.subject} {self.outcome}".strip()
+            if self.kind != "test"
+            else (f"{self.subject}: {self.outcome}")
         )
 
 

@@ -192,7 +192,9 @@ class Writer:
         if base == "class":
             return f"<class {name!r}" + " " * bool(contents.fields), _fields(contents), ">"
         if base == "array":
-            dtype = "" if _PLAIN_DTYPES.fullmatch(kind.detail) else f", dtype={visible(kind.detail)}"
+            dtype = (
+                "" if _PLAIN_DTYPES.fullmatch(kind.detail) else f", dtype={visible(kind.detail)}"
+            )
             return f"{name}(", iter([_nested(iter(items), kind.shape)]), f"{dtype})"
         if name == base and base in ("list", "tuple", "dict", "set") and not contents.fields:
             if limit is None and base == "list" and list not in set(map(type, items)):
@@ -204,7 +206,14 @@ class Writer:
     def _arguments(self, contents: Contents, limit: int | None) -> Iterator[Any]:
         kind, items = contents.type, contents.items
         base = kind.base
-        shown = bool(items) or base in ("list", "tuple", "dict", "deque", "defaultdict", "bytearray")
+        shown = bool(items) or base in (
+            "list",
+            "tuple",
+            "dict",
+            "deque",
+            "defaultdict",
+            "bytearray",
+        )
         if base == "defaultdict":
             yield Literal(visible(kind.detail) + ", ")
         if kind.labels and len(kind.labels) == len(items):

@@ -48,7 +48,9 @@ class Departures:
         while True:
             candidates = [*self._tests(), *self._variables()]
             first = min(
-                candidates, key=lambda each: (each.is_passing, each.step, each.variable is not None), default=None
+                candidates,
+                key=lambda each: (each.is_passing, each.step, each.variable is not None),
+                default=None,
             )
             header = first and self._ours.run.history.action(first.step).statement
             if first is None or header is None or not self._ends_right(first, header):
@@ -60,8 +62,12 @@ class Departures:
 
     def _tests(self) -> Iterator[Departure]:
         for ours, theirs in {**self._loops, **self._pairing.statements}.items():
-            ways = zip(self._ours.tests.get(ours, ()), self._theirs.tests.get(theirs, ()), strict=False)
-            differing = next(((one[0], other[0]) for one, other in ways if one[1] != other[1]), None)
+            ways = zip(
+                self._ours.tests.get(ours, ()), self._theirs.tests.get(theirs, ()), strict=False
+            )
+            differing = next(
+                ((one[0], other[0]) for one, other in ways if one[1] != other[1]), None
+            )
             if differing and not self._is_excused(ours) and not self._is_mirrored(ours, theirs):
                 yield Departure(*differing)
 
@@ -71,7 +77,9 @@ class Departures:
         if _kind(self._ours, ours) != "if" or any(one[1] == other[1] for one, other in ways):
             return False
         following = [
-            side.run.history.action(min(side.tests[test][0][0] + 1, len(side.run.history))).statement
+            side.run.history.action(
+                min(side.tests[test][0][0] + 1, len(side.run.history))
+            ).statement
             for side, test in ((self._ours, ours), (self._theirs, theirs))
         ]
         shapes = [
@@ -85,7 +93,9 @@ class Departures:
         for ours, theirs in self._pairing.variables.items():
             found, expected = self._ours.assignments[ours], self._theirs.assignments[theirs]
             writers = {each.statement for each in found}
-            one_for_one = {aligned.get(each) for each in writers} == {each.statement for each in expected}
+            one_for_one = {aligned.get(each) for each in writers} == {
+                each.statement for each in expected
+            }
             if one_for_one and not any(map(self._is_excused, writers)):
                 pairs = enumerate(zip(found, expected, strict=False))
                 at = next((at for at, (one, other) in pairs if one.value != other.value), None)
@@ -93,7 +103,9 @@ class Departures:
                     following = zip(found[at + 1 : at + 2], expected[at + 1 : at + 2], strict=False)
                     heals = any(one.value == other.value for one, other in following)
                     passing = heals and self._is_one_pass(found[at], found[at + 1])
-                    yield Departure(found[at].step, expected[at].step, ours, found[at], expected[at], passing)
+                    yield Departure(
+                        found[at].step, expected[at].step, ours, found[at], expected[at], passing
+                    )
                     if not passing:
                         continue
             stray = self._stray(ours, theirs)
@@ -108,7 +120,9 @@ class Departures:
         passing, reached = None, -1
         for at, each in enumerate(found):
             if each.value in places:
-                keeps_step = reached + 1 < len(expected) and expected[reached + 1].value == each.value
+                keeps_step = (
+                    reached + 1 < len(expected) and expected[reached + 1].value == each.value
+                )
                 reached = reached + 1 if keeps_step else max(reached, places[each.value])
                 continue
             later = (other for other in found[at + 1 : at + 5] if other.value in places)
@@ -132,7 +146,10 @@ class Departures:
             return False
         spans = [
             _run_of_loop(side, step)
-            for side, step in ((self._ours, departure.step), (self._theirs, departure.reference_step))
+            for side, step in (
+                (self._ours, departure.step),
+                (self._theirs, departure.reference_step),
+            )
         ]
         if spans[0] is None or spans[1] is None:
             return False
@@ -159,6 +176,10 @@ def _run_of_loop(profile: Profile, test: int) -> tuple[int, int] | None:
     """The first and last steps of the run of a loop that a test of its header belongs to."""
     history = profile.run.history
     header = history.action(test).statement
-    inside = test if history.action(test).event == "true" else history.previous_own_step(history.stint(test).call, test)
+    inside = (
+        test
+        if history.action(test).event == "true"
+        else history.previous_own_step(history.stint(test).call, test)
+    )
     loops = enclosing_loops(history, inside) if inside else ()
     return next(((loop.first, loop.last) for loop in loops if loop.header == header), None)

@@ -48,7 +48,9 @@ class Feedback(Struct):
 class Marker:
     def __init__(self, reference: Replay, name: str) -> None:
         if not ended_well(reference.document.end):
-            raise TracerError(f"{name}: the reference failed: {failure_text(reference.document.end)}")
+            raise TracerError(
+                f"{name}: the reference failed: {failure_text(reference.document.end)}"
+            )
         self._run = reference.run
         self._most_items = 400 if len(reference.history) <= LONG_RUN else 16
         self._result = result_of(reference.history.printed())
@@ -71,10 +73,15 @@ class Marker:
             return _stopped(feedback, run) if feedback.verdict == "error" else feedback
         departures = Departures(pairing)
         if feedback.verdict == "same":
-            strays = [each for each in departures.strays() if not (each.is_passing and _is_partial(each))]
+            strays = [
+                each for each in departures.strays() if not (each.is_passing and _is_partial(each))
+            ]
             if not strays:
                 return feedback
-            feedback.verdict, feedback.summary = "drifts", "the right result, by way of other values"
+            feedback.verdict, feedback.summary = (
+                "drifts",
+                "the right result, by way of other values",
+            )
             departure = departures.first() or min(strays, key=lambda each: each.step)
         else:
             departure = departures.first()  # type: ignore[assignment]
@@ -97,23 +104,35 @@ class Marker:
             silent = "it prints no result" if result is None else "the reference prints no result"
             return Feedback(name, "differs", silent)
         if mismatch := first_mismatch(result, self._result):
-            return Feedback(name, "differs", f"RESULT{mismatch.place} is {mismatch.first}, not {mismatch.second}")
+            return Feedback(
+                name,
+                "differs",
+                f"RESULT{mismatch.place} is {mismatch.first}, not {mismatch.second}",
+            )
         return Feedback(name, "same", "the same result")
 
     def _blame_printing(self, feedback: Feedback, run: Run, result: str | None) -> None:
         steps = [
-            min(max((at for at, stream, _ in side.history.outputs if stream == 1), default=0), len(side.history))
+            min(
+                max((at for at, stream, _ in side.history.outputs if stream == 1), default=0),
+                len(side.history),
+            )
             for side in (run, self._run)
         ]
         if all(steps):
             _locate(feedback, run, steps[0])
             self._locate_reference(feedback, steps[1])
-            feedback.expected, feedback.found = (clip(visible(each or ""), _VALUE_WIDTH) for each in (self._result, result))
+            feedback.expected, feedback.found = (
+                clip(visible(each or ""), _VALUE_WIDTH) for each in (self._result, result)
+            )
             feedback.message = "Every variable is right, but this line prints something else."
 
     def _locate_reference(self, feedback: Feedback, step: int) -> None:
         statement = self._run.history.statement(step)
-        feedback.reference_line, feedback.reference_code = statement.line, self._run.summary(statement)
+        feedback.reference_line, feedback.reference_code = (
+            statement.line,
+            self._run.summary(statement),
+        )
 
     def _explain(self, feedback: Feedback, pairing: Pairing, departure: Departure) -> None:
         run, history = pairing.submission.run, pairing.submission.run.history
@@ -125,22 +144,38 @@ class Marker:
         theirs = pairing.variables[departure.variable]
         sides = (run, departure.variable, departure.found), (self._run, theirs, departure.expected)
         values = [(side.history, _value(side, *rest), rest[1].step) for side, *rest in sides]  # type: ignore[arg-type, union-attr]
-        feedback.found, feedback.expected = (Writer(each, step).text(value, _VALUE_WIDTH) for each, value, step in values)
+        feedback.found, feedback.expected = (
+            Writer(each, step).text(value, _VALUE_WIDTH) for each, value, step in values
+        )
         feedback.variable, feedback.reference_variable = _name(departure.variable), _name(theirs)
-        place, found, expected = next(mismatches(*(as_data(*each) for each in values)), ("", None, None))
+        place, found, expected = next(
+            mismatches(*(as_data(*each) for each in values)), ("", None, None)
+        )
         if not place and feedback.found == feedback.expected:  # Too large to compare whole.
             written = [next(iter(step_elements(each, step)), None) for each, _, step in values]
             feedback.found, feedback.expected = (
-                f"{element.label} = {Writer(each, step).text(element.new.value, 60)}" if element and element.new.value is not ABSENT else "no change"
+                f"{element.label} = {Writer(each, step).text(element.new.value, 60)}"
+                if element and element.new.value is not ABSENT
+                else "no change"
                 for element, (each, _, step) in zip(written, values, strict=True)
             )
-        texts = (clip(repr(found), 40), clip(repr(expected), 40)) if place else (feedback.found, feedback.expected)
+        texts = (
+            (clip(repr(found), 40), clip(repr(expected), 40))
+            if place
+            else (feedback.found, feedback.expected)
+        )
         feedback.message = f"{feedback.variable}{visible(place)} becomes {texts[0]}, where the reference has {texts[1]}."
         shared = [
-            [line for line in sharing(side.history, each.step, side.data_at(each.step)) if _mentions(line, variable[1])]
+            [
+                line
+                for line in sharing(side.history, each.step, side.data_at(each.step))
+                if _mentions(line, variable[1])
+            ]
             for side, variable, each in sides
         ]
-        if len(shared[0]) > len(shared[1]) and history.edits_between(departure.step - 1, departure.step):
+        if len(shared[0]) > len(shared[1]) and history.edits_between(
+            departure.step - 1, departure.step
+        ):
             feedback.sharing = next(line for line in shared[0] if line not in shared[1])
             feedback.message += f" The cause is sharing: {feedback.sharing}."
 
@@ -169,7 +204,10 @@ def _locate(feedback: Feedback, run: Run, step: int) -> None:
     feedback.step, feedback.line, feedback.code = step, statement.line, run.summary(statement)
     feedback.file = run.source(statement).name
     loops = reversed(list(enclosing_loops(run.history, step)))
-    passes = [f"pass {loop.pass_at(step) + 1:,} of the loop at line {loop.statement.line}" for loop in loops]
+    passes = [
+        f"pass {loop.pass_at(step) + 1:,} of the loop at line {loop.statement.line}"
+        for loop in loops
+    ]
     feedback.passes = ", ".join(passes) or None
 
 
@@ -178,11 +216,15 @@ def _explain_test(feedback: Feedback, run: Run, step: int) -> None:
     went = history.action(step).event == "true"
     if history.statement(step).kind not in ("for", "while"):
         feedback.found, feedback.expected = str(went), str(not went)
-        feedback.message = f"The test is {str(went).lower()}, where the reference's is {str(not went).lower()}."
+        feedback.message = (
+            f"The test is {str(went).lower()}, where the reference's is {str(not went).lower()}."
+        )
         return
     inside = step if went else history.previous_own_step(history.stint(step).call, step)
     header = history.action(step).statement
-    loop = next((each for each in enclosing_loops(history, inside or step) if each.header == header), None)
+    loop = next(
+        (each for each in enclosing_loops(history, inside or step) if each.header == header), None
+    )
     done = counted((loop.pass_at(step) if went else len(loop)) if loop else 0, "pass")
     ways = ("the end of the loop", "another pass")
     feedback.found, feedback.expected = ways[went], ways[not went]
@@ -200,7 +242,9 @@ def _stopped(feedback: Feedback, run: Run) -> Feedback:
     step = len(history)
     while step > 1 and history.action(step).event == history.action(step - 1).event == "raise":
         step -= 1
-    loop = next(enclosing_loops(history, step), None) if step and feedback.verdict == "limit" else None
+    loop = (
+        next(enclosing_loops(history, step), None) if step and feedback.verdict == "limit" else None
+    )
     if loop:
         _locate(feedback, run, loop.test(len(loop) - 1))
         feedback.message = "This loop was still running."

@@ -34,7 +34,9 @@ def expand(given: Iterable[Path], reference: Path) -> list[Path]:
 def _run_apart(target: Target, options: RunOptions) -> Replay:
     """In a scratch folder, with no NumPy version and no input but what was given."""
     with tempfile.TemporaryDirectory(prefix="tracer-", ignore_cleanup_errors=True) as scratch:
-        options = options._replace(stdin=options.stdin or b"", folder=Path(scratch), on_progress=None)
+        options = options._replace(
+            stdin=options.stdin or b"", folder=Path(scratch), on_progress=None
+        )
         return Replay(document_of(target._replace(library=None), options), str(target.path))
 
 

@@ -6,9 +6,8 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from tracer.replay.text import SUMMARY_DIGITS
 from tracer.replay.run import Run
-from tracer.replay.text import Writer, is_cut, scalar
+from tracer.replay.text import SUMMARY_DIGITS, Writer, is_cut, scalar
 from tracer.trace.objects import ABSENT, MAPPINGS, Value, number_of
 
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
@@ -102,9 +101,15 @@ class Operands(ast.NodeTransformer):
         if contents.type.base == "str":
             return self._history.string(number)[key | 0]
         if contents.type.base in MAPPINGS:
-            return next((value for held, value in contents.items.values() if scalar(held) == key), ABSENT)
+            return next(
+                (value for held, value in contents.items.values() if scalar(held) == key), ABSENT
+            )
         shape = contents.type.shape
         if len(shape) == 2:
             row, column = key
             return contents.items[row % shape[0] * shape[1] + column % shape[1]]
-        return contents.items[key | 0] if len(shape) < 2 and type(contents.items) is not dict else ABSENT
+        return (
+            contents.items[key | 0]
+            if len(shape) < 2 and type(contents.items) is not dict
+            else ABSENT
+        )

@@ -20,7 +20,9 @@ class Pairing:
         self.reference, self.submission = reference, submission
         self.statements = dict(self._align())
         sizes = len(reference.statements), len(submission.statements)
-        self.same_outline = len(self.statements) >= 0.7 * max(sizes) > 0
+        # Only statements that ran are known, and a fault may keep most of them from running.
+        all_align = len(self.statements) == sizes[1] >= 4
+        self.same_outline = all_align or len(self.statements) >= 0.7 * max(sizes) > 0
         self._theirs = {each: reference.values(each) for each in list(reference.assignments)}
         self._ours = {each: submission.values(each) for each in list(submission.assignments)}
         self.variables: dict[Variable, Variable] = {}
@@ -73,7 +75,17 @@ class Pairing:
                 trusted = named and (twin or vote or theirs not in taken_by_twins)
                 likeness = 1.0 if twin and _telling(values) else _likeness(values, others)
                 if named or vote or likeness:
-                    rank = twin and bool(vote), trusted, bool(vote), likeness, ours == theirs, vote
+                    # Any two of values, place and name agreeing beat any one of them.
+                    signs = twin + bool(vote) + trusted
+                    rank = (
+                        signs,
+                        twin and bool(vote),
+                        bool(vote),
+                        trusted,
+                        likeness,
+                        ours == theirs,
+                        vote,
+                    )
                     scored.append((rank, ours, theirs))
         for _, ours, theirs in sorted(scored, key=lambda each: each[0], reverse=True):
             if ours not in self.variables and theirs not in self.variables.values():
@@ -88,7 +100,9 @@ class Pairing:
         )
         if self.same_outline:
             return bool(agreeing) or any(ours == theirs for ours, theirs in self.variables.items())
-        changing = [each for each, values in self._theirs.items() if len(values) > 1] or list(self._theirs)
+        changing = [each for each, values in self._theirs.items() if len(values) > 1] or list(
+            self._theirs
+        )
         paired = sum(each in self.variables.values() for each in changing)
         return agreeing > 0 and 2 * agreeing >= len(self._ours) and 2 * paired >= len(changing)
 

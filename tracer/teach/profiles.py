@@ -65,7 +65,11 @@ class Profile:
                 self._note(scope, name, step, history.value(scope, name, step))
             if step in edits or step in history.idle_edits:
                 self._note_edits(step, edits.get(step, []) + history.idle_edits.get(step, []))
-            if stint.exit in (RETURN, YIELD) and stint.result is not None and exit_at(history, step):
+            if (
+                stint.exit in (RETURN, YIELD)
+                and stint.result is not None
+                and exit_at(history, step)
+            ):
                 self._note(stint.call, RESULT, step, stint.result)
 
     def _note(self, scope: Call, name: str, step: int, value: Value) -> None:
@@ -82,7 +86,11 @@ class Profile:
         if type(value) is not list:
             return _frozen(value)
         data = as_data(self.run.history, value, step, self.most_items, anonymous=True)
-        return Writer(self.run.history, step, 9).text(value, 2 * self.most_items) if data is ABSENT else _frozen(data)
+        return (
+            Writer(self.run.history, step, 9).text(value, 2 * self.most_items)
+            if data is ABSENT
+            else _frozen(data)
+        )
 
     def _note_edits(self, step: int, edits: list[Edit]) -> None:
         history = self.run.history
@@ -99,8 +107,13 @@ class Profile:
             scope = next(each for each in history.scopes(call) if name in history.bindings(each))
             data = as_data(history, variables[name], step, self.most_items, anonymous=True)
             if data is ABSENT:  # A large value is known by what was written into it.
-                elements = (each for edit, path in found for each in elements_of(history, edit, path))
-                data = [(each.label, self._freeze(*each.new) if each.new.value is not ABSENT else "") for each in elements]
+                elements = (
+                    each for edit, path in found for each in elements_of(history, edit, path)
+                )
+                data = [
+                    (each.label, self._freeze(*each.new) if each.new.value is not ABSENT else "")
+                    for each in elements
+                ]
             self._add(scope, name, step, _frozen(data))
 
     @cached_property
@@ -109,7 +122,10 @@ class Profile:
         recording = self.run.history.recording
         ran = {action.statement for action in recording.actions}
         spans = {index: recording.statements[index] for index in ran}
-        return sorted(ran, key=lambda index: (spans[index].file, spans[index].line, spans[index].column, index))
+        return sorted(
+            ran,
+            key=lambda index: (spans[index].file, spans[index].line, spans[index].column, index),
+        )
 
     @cached_property
     def shapes(self) -> list[str]:
@@ -117,7 +133,9 @@ class Profile:
         statements = self.run.history.recording.statements
         return [
             " ".join(
-                "_" if token.isidentifier() and not keyword.iskeyword(token) else token.replace('"', "'")
+                "_"
+                if token.isidentifier() and not keyword.iskeyword(token)
+                else token.replace('"', "'")
                 for token in _TOKEN.findall(self.run.summary(statements[index]))
             )
             for index in self.statements

@@ -13,13 +13,12 @@ from tracer.errors import TracerError
 from tracer.render.terminal.cards import code_lines
 from tracer.render.terminal.lines import BAD, GOOD, QUIET, STRONG, Page
 from tracer.replay.cards import StepCard
-from tracer.replay.text import BRIEF_DIGITS
 from tracer.replay.differences import moment_text
 from tracer.replay.loops import enclosing_loops
 from tracer.replay.results import parse_value
 from tracer.replay.run import Run
 from tracer.replay.steps import step_elements
-from tracer.replay.text import MORE, Writer, float_text, is_cut, visible
+from tracer.replay.text import BRIEF_DIGITS, MORE, Writer, float_text, is_cut, visible
 from tracer.teach.operands import Operands, parse_statement
 
 _ANSWER_WIDTH = 40
@@ -55,12 +54,17 @@ class Question:
         where = [card.place, *(f"pass {loop.pass_at(self.step) + 1}" for loop in loops)]
         lines = page.wrap(" › ".join(filter(None, where)), QUIET) if any(where) else []
         lines += code_lines(page, card)
-        before, writer = self.run.data_at(self.step - 1, card.stint.call), Writer(history, self.step - 1, 6)
+        before, writer = (
+            self.run.data_at(self.step - 1, card.stint.call),
+            Writer(history, self.step - 1, 6),
+        )
         bound = set(history.action(self.step).binds) - set(Operands(self.run, self.step).values)
         known = [name for name in card.statement.names if name in before and name not in bound]
         lines += [Text("before it", QUIET)] * bool(known)
         for name in known:
-            lines += page.hang(Text(f"  {visible(name)} = "), Text(writer.text(before[name], 2 * page.width)))
+            lines += page.hang(
+                Text(f"  {visible(name)} = "), Text(writer.text(before[name], 2 * page.width))
+            )
         return lines
 
     def response(self, page: Page, is_right: bool) -> list[Text]:
@@ -75,7 +79,11 @@ class Question:
 
 def _agree(given: Any, value: Any) -> bool:
     if isinstance(value, list | tuple):
-        return isinstance(given, list | tuple) and len(given) == len(value) and all(map(_agree, given, value))
+        return (
+            isinstance(given, list | tuple)
+            and len(given) == len(value)
+            and all(map(_agree, given, value))
+        )
     if isinstance(value, dict):
         same_keys = isinstance(given, dict) and given.keys() == value.keys()
         return same_keys and all(_agree(given[key], each) for key, each in value.items())
@@ -93,7 +101,9 @@ def _question_at(run: Run, step: int) -> Question | None:
     """None unless the step gives a variable or an element a short new value that must be worked out."""
     history, tree = run.history, parse_statement(run, step)
     expression = getattr(tree, "value", None)
-    reads = expression is not None and any(isinstance(node, ast.Name) for node in ast.walk(expression))
+    reads = expression is not None and any(
+        isinstance(node, ast.Name) for node in ast.walk(expression)
+    )
     if not (reads or isinstance(tree, ast.AugAssign)):
         return None
     changes = [each for each in StepCard(run, step).values if not each.stays]
@@ -106,7 +116,9 @@ def _question_at(run: Run, step: int) -> Question | None:
         shown = moment_text(history, moment, _ANSWER_WIDTH, BRIEF_DIGITS)
         if shown and not is_cut(shown):
             try:
-                return Question(run, step, subject, parse_value(moment_text(history, moment, None) or ""), shown)
+                return Question(
+                    run, step, subject, parse_value(moment_text(history, moment, None) or ""), shown
+                )
             except ValueError:
                 continue
     return None
@@ -127,7 +139,9 @@ def choose_questions(run: Run, count: int, seed: int) -> list[Question]:
     computing = [
         (recording.statements[action.statement].loop is not None, steps)
         for action, steps in zip(recording.actions, run.history.steps_by_action, strict=True)
-        if steps and action.event == "run" and recording.statements[action.statement].kind in ("assign", "expression")
+        if steps
+        and action.event == "run"
+        and recording.statements[action.statement].kind in ("assign", "expression")
     ]
     start = min((steps[0] for in_loop, steps in computing if in_loop), default=0)
     computing.sort(key=lambda each: not each[0])
@@ -138,7 +152,9 @@ def choose_questions(run: Run, count: int, seed: int) -> list[Question]:
             chosen.append(question)
             queue.append(source)
     if not chosen:
-        raise TracerError(f"{run.sources[0].name} computes no short value that a quiz could ask for")
+        raise TracerError(
+            f"{run.sources[0].name} computes no short value that a quiz could ask for"
+        )
     return sorted(chosen, key=lambda question: question.step)
 
 

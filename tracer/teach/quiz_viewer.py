@@ -15,7 +15,10 @@ class QuizViewer(Viewer):
         self._questions = questions
         self._marks: list[bool] = []
         self._revealing = False
-        self.panes.withheld = {"NumPy", "source"}  # One has the answers; the other marks a step behind.
+        self.panes.withheld = {
+            "NumPy",
+            "source",
+        }  # One has the answers; the other marks a step behind.
         self.chosen = "variables"
 
     @property

@@ -20,7 +20,9 @@ def as_json(feedback: list[Feedback]) -> bytes:
 
 
 def as_csv(feedback: list[Feedback]) -> bytes:
-    return write_rows([Feedback.__struct_fields__, *map(msgspec.structs.astuple, feedback)]).encode()
+    return write_rows(
+        [Feedback.__struct_fields__, *map(msgspec.structs.astuple, feedback)]
+    ).encode()
 
 
 def _verdict(page: Page, before: str, feedback: Feedback) -> list[Text]:
@@ -31,13 +33,22 @@ def _verdict(page: Page, before: str, feedback: Feedback) -> list[Text]:
 def _side_by_side(page: Page, feedback: Feedback) -> list[Text]:
     half = page.narrowed(page.width // 2 + 3)
     sides = (
-        ("reference", feedback.reference_line, feedback.reference_code, "expected", feedback.expected),
+        (
+            "reference",
+            feedback.reference_line,
+            feedback.reference_code,
+            "expected",
+            feedback.expected,
+        ),
         (feedback.file, feedback.line, feedback.code, "found", feedback.found),
     )
     rows = [
         [half.wrap(f"{name}, line {line}", QUIET) for name, line, *_ in sides],
         [half.hang(Text(), Text(code or "", STRONG), extra=4) for _, _, code, *_ in sides],
-        [half.hang(Text.assemble((f"{word} ", QUIET)), Text(value or "")) for *_, word, value in sides],
+        [
+            half.hang(Text.assemble((f"{word} ", QUIET)), Text(value or ""))
+            for *_, word, value in sides
+        ],
     ]
     return [
         Text.assemble("  ", pad(left, half.width), (" │ ", QUIET), right)
@@ -67,9 +78,13 @@ def _class_report(page: Page, everyone: list[Feedback]) -> list[Text]:
     for each in everyone:
         mistake = (each.reference_line, each.reference_variable, each.expected, each.found)
         key = mistake if each.reference_line else (each.summary.partition(":")[0],)
-        groups.setdefault((each.verdict, *key) if each.verdict != "same" else ("same",), []).append(each)
+        groups.setdefault((each.verdict, *key) if each.verdict != "same" else ("same",), []).append(
+            each
+        )
     lines: list[Text] = []
-    for members in sorted(groups.values(), key=lambda group: (group[0].verdict == "same", -len(group))):
+    for members in sorted(
+        groups.values(), key=lambda group: (group[0].verdict == "same", -len(group))
+    ):
         first = members[0]
         lines += _verdict(page, f"{len(members)} × ", first)
         if first.reference_line:
@@ -80,7 +95,9 @@ def _class_report(page: Page, everyone: list[Feedback]) -> list[Text]:
         names = (visible(each.submission) + f":{each.line}" * bool(each.line) for each in members)
         lines += [*page.hang(Text("  "), Text(", ".join(names), QUIET)), Text()]
     verdicts = [each.verdict for each in everyone]
-    tally = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in dict.fromkeys(sorted(verdicts)))
+    tally = ", ".join(
+        f"{verdicts.count(verdict)} {verdict}" for verdict in dict.fromkeys(sorted(verdicts))
+    )
     return lines + page.wrap(f"{counted(len(everyone), 'submission')}: {tally}", STRONG)
 
 
@@ -88,4 +105,6 @@ def print_report(everyone: list[Feedback]) -> None:
     console = Console()
     page = page_of(console).narrowed(max(console.width - 120, 0))
     is_one = len(everyone) == 1
-    print_lines(console, _one_report(page, everyone[0]) if is_one else _class_report(page, everyone))
+    print_lines(
+        console, _one_report(page, everyone[0]) if is_one else _class_report(page, everyone)
+    )

@@ -10,11 +10,10 @@ from tracer.render.walkthrough import script_of
 from tracer.replay import folding
 from tracer.replay.cards import PassCard, StepCard
 from tracer.replay.changes import GONE, VariableChange
-from tracer.replay.text import BRIEF_DIGITS
 from tracer.replay.differences import moment_text
 from tracer.replay.replay import Replay
 from tracer.replay.tables import UNCHANGED, Table
-from tracer.replay.text import counted, is_cut
+from tracer.replay.text import BRIEF_DIGITS, counted, is_cut
 
 _MAX_ROWS, _MAX_TABLES, _CELL_WIDTH = 12, 8, 32
 
@@ -39,19 +38,35 @@ def _answer(change: VariableChange | None) -> str:
     history = change.history
     whole = moment_text(history, change.moments[-1], _CELL_WIDTH, BRIEF_DIGITS) or GONE
     elements, more = change.elements if change.edited else ([], 0)
-    if not elements or not all(each.label for each in elements) or (len(elements) > 2 and not is_cut(whole)):
+    if (
+        not elements
+        or not all(each.label for each in elements)
+        or (len(elements) > 2 and not is_cut(whole))
+    ):
         return whole
-    lines = [f"{label} = {moment_text(history, new, _CELL_WIDTH, BRIEF_DIGITS) or GONE}" for label, _, new in elements[:6]]
+    lines = [
+        f"{label} = {moment_text(history, new, _CELL_WIDTH, BRIEF_DIGITS) or GONE}"
+        for label, _, new in elements[:6]
+    ]
     return "\n".join(lines + ["…"] * bool(more or len(elements) > 6))
 
 
 def _loop_exercise(table: Table, where: str, columns: tuple[str, ...]) -> Exercise | None:
-    names = [name for name in table.variables if name in columns or not (columns or name in table.loop.inner_names)]
+    names = [
+        name
+        for name in table.variables
+        if name in columns or not (columns or name in table.loop.inner_names)
+    ]
     statement, shown = table.loop.statement, min(len(table), _MAX_ROWS)
     heading = f"Line {statement.line}, {table.run.summary(statement).removesuffix(':')}"
-    heading += f" (inside {where})" * bool(where) + f": the first {counted(shown, 'pass')}" * (shown < len(table))
+    heading += f" (inside {where})" * bool(where) + f": the first {counted(shown, 'pass')}" * (
+        shown < len(table)
+    )
     passes = (table[index] for index in range(shown))
-    rows = [(str(each.index + 1), [Cell(_answer(each.changes.get(name))) for name in names]) for each in passes]
+    rows = [
+        (str(each.index + 1), [Cell(_answer(each.changes.get(name))) for name in names])
+        for each in passes
+    ]
     return Exercise(heading, ["pass", *names], rows) if names and shown > 1 else None
 
 
@@ -73,11 +88,15 @@ def _exercises(replay: Replay) -> list[Exercise]:
     for card in folding.top_cards(replay.run, "always"):
         loops = [("", card)] if isinstance(card, PassCard) and card.loop.header not in shown else []
         for where, each in [*loops, *folding.inner_tables(card, shown)]:
-            found.append(_loop_exercise(Table(replay.run, each.loop), where, replay.settings.columns))
+            found.append(
+                _loop_exercise(Table(replay.run, each.loop), where, replay.settings.columns)
+            )
     return list(filter(None, found))[:_MAX_TABLES] or [_step_exercise(replay)]
 
 
-def make_worksheet(replay: Replay, format: Literal["html", "md"], share: float, seed: int) -> tuple[str, str]:
+def make_worksheet(
+    replay: Replay, format: Literal["html", "md"], share: float, seed: int
+) -> tuple[str, str]:
     """The student's sheet and the key. The sheet is made from cells whose answers are gone."""
     exercises, chooser = _exercises(replay), random.Random(seed)
     if len(exercises[0].rows) < 2:

@@ -223,7 +223,11 @@ class History:
 
     def outputs_between(self, before: int, last: int) -> range:
         """The indexes in `outputs`. What follows the last step counts as that step's."""
-        stop = len(self.outputs) if last >= len(self) else bisect_right(self.outputs, last, key=step_of)
+        stop = (
+            len(self.outputs)
+            if last >= len(self)
+            else bisect_right(self.outputs, last, key=step_of)
+        )
         return range(bisect_right(self.outputs, before, key=step_of), stop)
 
     def printed(self) -> str:

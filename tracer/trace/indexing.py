@@ -56,7 +56,9 @@ def _check_tables(recording: Recording) -> None:
     _require(recording.functions[0].kind == "module", "its first function is not the script")
     for action in recording.actions:
         refers(action.statement, recording.statements, "statement")
-        _require((action.function is not None) == (action.event == "call"), "a call has no function")
+        _require(
+            (action.function is not None) == (action.event == "call"), "a call has no function"
+        )
         refers(action.function or 0, recording.functions, "function")
     for kind in recording.types:
         _require(len(kind.shape) <= 64 and min(kind.shape, default=0) >= 0, "an impossible shape")
@@ -185,7 +187,9 @@ class _Indexer:
                 else:
                     self.early_holders.setdefault(number, []).append((step, holder, place))
 
-    def hold_all(self, items: list[Value], step: int, holder: int, start: int, per: int = 1) -> None:
+    def hold_all(
+        self, items: list[Value], step: int, holder: int, start: int, per: int = 1
+    ) -> None:
         _require(type(items) is list, "an object's items are not a list")
         if len(items) < 8 or not {list, dict}.isdisjoint(map(type, items)):
             for offset, item in enumerate(items):
@@ -224,7 +228,9 @@ class _Indexer:
         self.history.texts[number] = (source, *edit)
 
     def target(self, number: int, place: int = 0) -> ObjectHistory:
-        _require(0 <= number < len(self.objects), f"it refers to object {number}, which is not there")
+        _require(
+            0 <= number < len(self.objects), f"it refers to object {number}, which is not there"
+        )
         _require(place >= 0, "an edit has a negative index")
         return self.objects[number]
 
@@ -254,7 +260,9 @@ class _Indexer:
         old = target.cursor.items[key]
         if new != (old[1] if type(old) is tuple else old):
             self.hold(new, step, number, key)
-        self.edit(target, (step, number, SET, key, old, (old[0], new) if type(old) is tuple else new))
+        self.edit(
+            target, (step, number, SET, key, old, (old[0], new) if type(old) is tuple else new)
+        )
 
     def sift(self, step: int, number: int, start: int, stop: int, value: Value) -> None:
         items = self.target(number, min(start, stop)).cursor.items

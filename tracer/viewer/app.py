@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from rich.text import Text
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.timer import Timer
 from textual.widget import Widget
@@ -20,7 +19,8 @@ from tracer.replay.text import clip, visible
 from tracer.viewer import keys, layout
 from tracer.viewer.cursor import Cursor
 from tracer.viewer.panes import Content, Panes
-from tracer.viewer.widgets import BASE_CSS, SIDE_ROOM, Pane
+from tracer.viewer.terminal_app import BASE_CSS, TerminalApp
+from tracer.viewer.widgets import SIDE_ROOM, Pane
 
 PLAY_SECONDS = 0.8
 _PANES = ("card", "NumPy", "variables", "source", "plot", "stack", "output", "help")
@@ -34,12 +34,11 @@ class Prompt(Input):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "app.cancel", show=False)]
 
 
-class Viewer(App[None]):
+class Viewer(TerminalApp[None]):
     CSS = BASE_CSS + """
     #header, #footer, #tabs, Prompt { position: absolute; }
     Prompt, Prompt:focus { height: 1; border: none; padding: 0; background: ansi_default; }
     """  # fmt: skip
-    ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -47,7 +46,7 @@ class Viewer(App[None]):
     ]
 
     def __init__(self, replay: Replay, step: int | None = None, message: str = "") -> None:
-        super().__init__(ansi_color=True)
+        super().__init__()
         self.replay = replay
         self.cursor = Cursor(replay.cards)
         self.panes = Panes(replay, self.cursor)
@@ -91,7 +90,9 @@ class Viewer(App[None]):
         with self.batch_update():
             for column in layout.columns_for(width, self.panes.available(), chosen, alone):
                 page = Page(self.console, max(column.width - SIDE_ROOM, 12))
-                contents = {name: self.content(name, page, room - layout.BORDER) for name in column.panes}
+                contents = {
+                    name: self.content(name, page, room - layout.BORDER) for name in column.panes
+                }
                 needs = {name: len(content.lines) for name, content in contents.items()}
                 heights, top = layout.share_height(room, needs, chosen if self._favoured else ""), 1
                 for name in filter(heights.get, contents):
@@ -118,7 +119,11 @@ class Viewer(App[None]):
 
     def _header(self, width: int) -> Text:
         card, total = self.cursor.card, len(self.replay.history)
-        steps = f"steps {card.first:,}–{card.last:,}" if card.first < card.last else f"step {card.last:,}"
+        steps = (
+            f"steps {card.first:,}–{card.last:,}"
+            if card.first < card.last
+            else f"step {card.last:,}"
+        )
         place = f"{'playing  ' * bool(self._player)}{self.cursor.trail()}  {steps} of {total:,} "
         library = self.replay.library
         if library and not layout.is_narrow(width):
@@ -159,7 +164,9 @@ class Viewer(App[None]):
             self._moved(self.cursor.fold(), "Nothing is open.")
 
     def action_move_pass(self, by: int) -> None:
-        self._moved(self.cursor.move_pass(by), f"There is no {'next' if by > 0 else 'previous'} pass.")
+        self._moved(
+            self.cursor.move_pass(by), f"There is no {'next' if by > 0 else 'previous'} pass."
+        )
 
     def action_first(self) -> None:
         self._moved(self.cursor.first(), "")
@@ -195,7 +202,9 @@ class Viewer(App[None]):
             self.action_ask("search")
             return
         found, whole = seeking.next_match(self.replay.run, self._searched, self._steps_behind())
-        reach = "" if whole else f" (values were read for the next {seeking.SEARCHED_STEPS:,} steps)"
+        reach = (
+            "" if whole else f" (values were read for the next {seeking.SEARCHED_STEPS:,} steps)"
+        )
         self.go_to(found, f"No later step has that text{reach}.")
 
     def _steps_behind(self) -> int:

@@ -64,7 +64,11 @@ class Cursor:
     def go_to(self, step: int, stop_at: PassCard | None = None) -> bool:
         """Open whatever holds a step, down to the step itself or to a given pass."""
         depth = next(
-            (at for at, level in enumerate(self.path) if not level.card.first <= step <= level.card.last),
+            (
+                at
+                for at, level in enumerate(self.path)
+                if not level.card.first <= step <= level.card.last
+            ),
             len(self.path) - 1,
         )
         depth = 0 if stop_at or self.card.run.history.roots[1:] else depth
@@ -114,13 +118,20 @@ class Cursor:
             if isinstance(card, PassCard):
                 parts.append(f"pass {card.row.index + 1:,}" if card.kind == "pass" else "loop")
             else:
-                parts.append("call" if card.kind == "calls" else f"{level.index + 1} of {len(level.cards)}")
+                parts.append(
+                    "call" if card.kind == "calls" else f"{level.index + 1} of {len(level.cards)}"
+                )
         return " › ".join(parts[:1] + ["…"] * (len(inner) > 4) + parts[1:])
 
 
 def _is_same_pass(card: Card, wanted: PassCard | None) -> bool:
-    return wanted is not None and card.kind == "pass" and (card.first, card.last, card.line) == (
-        wanted.first,
-        wanted.last,
-        wanted.line,
+    return (
+        wanted is not None
+        and card.kind == "pass"
+        and (card.first, card.last, card.line)
+        == (
+            wanted.first,
+            wanted.last,
+            wanted.line,
+        )
     )

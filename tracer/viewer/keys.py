@@ -72,5 +72,7 @@ def help_lines(width: int) -> list[Text]:
     cells = [Text.assemble((f"{key.label:<10}", STRONG), f"{key.meaning:<28}") for key in KEYS]
     if width >= 76:
         half = (len(cells) + 1) // 2
-        cells = [left + right for left, right in zip(cells[:half], [*cells[half:], Text()], strict=False)]
+        cells = [
+            left + right for left, right in zip(cells[:half], [*cells[half:], Text()], strict=False)
+        ]
     return [*cells, Text(), Text(_MOUSE[:width])]

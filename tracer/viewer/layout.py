@@ -43,7 +43,9 @@ def share_height(height: int, needs: dict[str, int], favourite: str) -> dict[str
     """The card gets what it needs first. The others share fairly; one with no room gets none."""
     wants = {pane: need + BORDER for pane, need in needs.items()}
     given = dict.fromkeys(wants, 0)
-    others = sorted((pane for pane in wants if pane != "card"), key=lambda pane: (pane != "plot", wants[pane]))
+    others = sorted(
+        (pane for pane in wants if pane != "card"), key=lambda pane: (pane != "plot", wants[pane])
+    )
     if "card" in wants:
         reserved = min(wants[favourite], height // 2) if favourite in others else 0
         given["card"] = min(wants["card"], height - reserved)

@@ -103,7 +103,9 @@ class Panes:
         lines = library.listing(page, source, marked)
         focus = next((at for at, line in enumerate(lines) if line.plain.startswith("▶")), None)
         lines += library.printed_lines(page, side) + library.verdict_lines(page, side)
-        return Content(f"With NumPy: {source.name}", lines, len(lines) - 1 if focus is None else focus)
+        return Content(
+            f"With NumPy: {source.name}", lines, len(lines) - 1 if focus is None else focus
+        )
 
     def _plots(self, page: Page, card: Card, height: int) -> Content:
         from tracer.render.terminal.plots import plot_lines
@@ -124,7 +126,9 @@ def _table_within(
         if len(lines) <= height or len(indexes) <= 3:
             break
         fewer = max(min(len(indexes) * height // len(lines), len(indexes) - 1), 3)
-        indexes = table.passes_around(current, fewer) if is_open else [*indexes[: fewer - 1], indexes[-1]]
+        indexes = (
+            table.passes_around(current, fewer) if is_open else [*indexes[: fewer - 1], indexes[-1]]
+        )
     passes, latest = [], 0
     for line in lines:
         word = line.plain.partition(" ")[0]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from rich.text import Text
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
@@ -14,10 +13,10 @@ from tracer.render.terminal.lines import STRONG
 from tracer.replay.replay import summary_of
 from tracer.replay.text import visible
 from tracer.trace.format import Lesson
-from tracer.viewer.widgets import BASE_CSS
+from tracer.viewer.terminal_app import BASE_CSS, TerminalApp
 
 
-class Picker(App[int]):
+class Picker(TerminalApp[int]):
     """Returns the index of the chosen lesson, or None."""
 
     CSS = BASE_CSS + """
@@ -29,7 +28,6 @@ class Picker(App[int]):
         color: ansi_default; background: ansi_default; text-style: reverse; }
     #summary { height: 4; padding: 0 1; text-wrap: wrap; }
     """  # fmt: skip
-    ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q,escape,ctrl+c", "quit"),
         Binding("j", "move(1)"),
@@ -37,14 +35,23 @@ class Picker(App[int]):
     ]
 
     def __init__(self, lessons: list[Lesson], start: int = 0) -> None:
-        super().__init__(ansi_color=True)
+        super().__init__()
         self._lessons, self._start = lessons, start
         self._list, self._summary = OptionList(), Static(id="summary")
 
     def compose(self) -> Iterator[Widget]:
         yield Static(Text(" tracer: choose a lesson", STRONG))
         yield from (self._list, self._summary)
-        yield Static(Text.assemble((" ↑ ↓", STRONG), " choose  ", ("Enter", STRONG), " replay  ", ("q", STRONG), " quit"))
+        yield Static(
+            Text.assemble(
+                (" ↑ ↓", STRONG),
+                " choose  ",
+                ("Enter", STRONG),
+                " replay  ",
+                ("q", STRONG),
+                " quit",
+            )
+        )
 
     def on_mount(self) -> None:
         chapter = ""

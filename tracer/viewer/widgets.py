@@ -9,12 +9,6 @@ from textual.strip import Strip
 
 from tracer.viewer.panes import Content
 
-BASE_CSS = """
-Screen { background: ansi_default; color: ansi_default; overflow: hidden; }
-Static { height: 1; background: ansi_default; color: ansi_default; text-wrap: nowrap;
-    link-color: ansi_default; link-style: none; link-background: ansi_default;
-    link-color-hover: ansi_default; link-background-hover: ansi_default; link-style-hover: underline; }
-"""
 SIDE_ROOM = 4
 """The border, a space on the left, and the scroll bar or a space on the right."""
 
@@ -42,7 +36,9 @@ class Pane(ScrollView, can_focus=False):
         self.content = content
         hidden = len(content.lines) - (height - 2)
         self.border_title = Text(content.title)
-        self.border_subtitle = Text(" · ".join(filter(None, ("scrolls" * (hidden > 0), content.hint))))
+        self.border_subtitle = Text(
+            " · ".join(filter(None, ("scrolls" * (hidden > 0), content.hint)))
+        )
         self.styles.offset, self.styles.width, self.styles.height = (left, top), width, height
         self.virtual_size = Size(width - SIDE_ROOM, len(content.lines))
         wanted = content.focus - (height - 2) // 2 if content.focus >= height - 3 else 0
@@ -64,4 +60,6 @@ class Pane(ScrollView, can_focus=False):
         offset = event.get_content_offset(self)
         index = offset.y + self.scroll_offset.y if offset else -1
         numbers = self.content.source_lines
-        self.post_message(self.Clicked(self.name or "", numbers[index] if 0 <= index < len(numbers) else 0))
+        self.post_message(
+            self.Clicked(self.name or "", numbers[index] if 0 <= index < len(numbers) else 0)
+        )

@@ -1,5 +1,4 @@
 import numpy as np
-
 from dalib.display import set_display
 
 set_display()

@@ -187,14 +187,18 @@ def is_harmless(callee: Any, arguments: int) -> bool:
     if name in ("builtins.method_descriptor", "builtins.method-wrapper"):
         return method_is_harmless(callee.__name__, arguments)
     if name == "functools.partial":
-        return is_harmless(callee.func, MANY) and library_name(callee.func) not in CALLBACK_POSITIONS
+        return (
+            is_harmless(callee.func, MANY) and library_name(callee.func) not in CALLBACK_POSITIONS
+        )
     return name in _HARMLESS_INSTANCES or type(classes.lookup(kind, "__call__")) is FunctionType
 
 
 def _builtin_is_harmless(callee: Any, arguments: int) -> bool:
     owner, name = callee.__self__, callee.__name__
     if type(owner) is not ModuleType:
-        return method_is_harmless(name, arguments) or has_harmless_method(type(owner), name, arguments)
+        return method_is_harmless(name, arguments) or has_harmless_method(
+            type(owner), name, arguments
+        )
     module = owner.__name__
     if module.startswith("numpy"):
         return arguments <= _NUMPY_ARGUMENTS.get(name, -1)

@@ -6,8 +6,8 @@ shortcuts for a write whose place is known; each also allows that the write has 
 
 from __future__ import annotations
 
-from _weakref import getweakrefcount
 from _operator import is_
+from _weakref import getweakrefcount
 
 from tracer.recorder.child import classes
 from tracer.recorder.child.conditions import NoShortcut

@@ -89,7 +89,11 @@ class Guards:
         """The calls that a statement makes may move what its paths lead to."""
         pinned, call.pinned = call.pinned, None if finished else places
         for old, new in zip(pinned or (), places, strict=False):
-            if old is not new and old is not None and not (is_plain(old) and is_plain(new) and old == new):
+            if (
+                old is not new
+                and old is not None
+                and not (is_plain(old) and is_plain(new) and old == new)
+            ):
                 raise NoShortcut
 
     def stored_somewhere(self, container: Any, guess: Any) -> Any:

@@ -126,7 +126,9 @@ def compile_step(point: Point, call: Call, shared: dict[str, Any]) -> Any:
     assert point.shortcut
     routine = point.routine
     binds, values = _bind_lines(point.binds, routine, call)
-    binds += [f"record_binding(module, {name!r}, module.read({name!r}))" for name in point.global_binds]
+    binds += [
+        f"record_binding(module, {name!r}, module.read({name!r}))" for name in point.global_binds
+    ]
     scope = "module" if routine.kind == "module" else "call"
     rereads = [f"refresh({scope}, {point.rereads!r})"] if point.rereads else []
     rereads += [f"refresh(module, {point.global_rereads!r})"] if point.global_rereads else []

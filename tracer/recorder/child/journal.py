@@ -70,7 +70,9 @@ class Journal:
             self.bytes_written += len(data)
             del self.log[: len(records)], self._rows[: len(rows)]
             # No descriptor stays open: the script may count them, or close them all.
-            spool = open_descriptor(self._path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
+            spool = open_descriptor(
+                self._path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
+            )
             try:
                 while data:
                     data = data[write(spool, data) :]

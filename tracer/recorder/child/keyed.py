@@ -126,7 +126,13 @@ class SetEntry(KeyedEntry):
         self._add_key(member)
 
     def called(self, method: str, key: Any) -> None:
-        if self.layout.overrides_items or method not in ("add", "remove", "discard", "pop", "update"):
+        if self.layout.overrides_items or method not in (
+            "add",
+            "remove",
+            "discard",
+            "pop",
+            "update",
+        ):
             self.touched()
             return
         growth = len(self.target) - len(self.shadow)
@@ -173,7 +179,9 @@ class MappingEntry(KeyedEntry):
         keys, values = self._read(target)
         for key in keys:
             self._add_key(key)
-        self.values = dict(enumerate(values if self.table.holding else self.table.stand_ins(values)))
+        self.values = dict(
+            enumerate(values if self.table.holding else self.table.stand_ins(values))
+        )
         self.recorded_type = self.type_index(target)
         self.table.notice_namespace(target, target)
         pairs = keys + values

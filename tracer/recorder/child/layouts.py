@@ -173,7 +173,9 @@ class Layouts:
         if key not in self._type_indexes:
             row = zip(("name", "base", "detail", "shape", "labels"), key, strict=True)
             row = {field: value for field, value in row if value or field == "name"}
-            self._type_indexes[key] = self._journal.index("types", {**row, "name": valid_text(name)})
+            self._type_indexes[key] = self._journal.index(
+                "types", {**row, "name": valid_text(name)}
+            )
         return self._type_indexes[key]
 
     def hashes_plainly(self, key: Any, depth: int = 3) -> bool:
@@ -236,7 +238,11 @@ def _key_parts(kind: type) -> str:
     setter = classes.lookup(kind, "__setattr__")
     origins.append(setter.__code__.co_qualname if type(setter) is FunctionType else "")
     stored = type(classes.lookup(kind, "__getattribute__")) is not FunctionType
-    return "fields" if stored and all(each.startswith("__create_fn__.") for each in origins) else "unknown"
+    return (
+        "fields"
+        if stored and all(each.startswith("__create_fn__.") for each in origins)
+        else "unknown"
+    )
 
 
 def _is_ordinary_method(value: Any) -> bool:

@@ -7,6 +7,7 @@ statement's first instruction, or at a copy of it (`finally` blocks and `while` 
 
 from __future__ import annotations
 
+import itertools
 from opcode import opmap, opname
 
 from tracer.recorder.child import flow
@@ -80,7 +81,9 @@ def find_starts(code: CodeType, block: Block) -> dict[int, tuple[Statement, int]
             mark([each for each in own + inside if each[1] == "JUMP_BACKWARD"], statement)
         elif statement.inferred or not own:
             continue
-        elif statement.kind == "pass" or (statement.kind == "while" and constant_truth(statement.node)):
+        elif statement.kind == "pass" or (
+            statement.kind == "while" and constant_truth(statement.node)
+        ):
             mark(own, statement)  # Its NOP may have given way to a jump at the same place.
         else:
             if statement.closing:
@@ -94,7 +97,7 @@ def find_starts(code: CodeType, block: Block) -> dict[int, tuple[Statement, int]
                 copies = _copies(turns[-1], own)
                 mark(copies, statement, COMES_ROUND)
                 if block.shares_lines and flow.hides_its_way(block, statement):
-                    pairs = zip(own, own[1:], strict=False)
+                    pairs = itertools.pairwise(own)
                     mark([after for each, after in pairs if each in copies], statement, HAS_ITEM)
     return starts
 

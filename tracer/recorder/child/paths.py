@@ -29,7 +29,18 @@ _OPERATORS = {
 }  # fmt: skip
 _PURE_FUNCTIONS = (abs, chr, float, frozenset, int, max, min, ord, round, sorted, str, sum, tuple)
 _PURE_MODULES = ("math",)
-_TEXT_METHODS = ("lower", "upper", "casefold", "title", "strip", "lstrip", "rstrip", "join", "replace", "zfill")
+_TEXT_METHODS = (
+    "lower",
+    "upper",
+    "casefold",
+    "title",
+    "strip",
+    "lstrip",
+    "rstrip",
+    "join",
+    "replace",
+    "zfill",
+)
 _MAX_DEPTH = 12
 
 
@@ -135,7 +146,9 @@ class Paths:
             return f" {_OPERATORS[type(node.op)]} ".join(map(operand, node.values))
         if isinstance(node, ast.Compare) and all(type(each) in _OPERATORS for each in node.ops):
             pairs = zip(node.ops, node.comparators, strict=True)
-            return operand(node.left) + "".join(f" {_OPERATORS[type(op)]} {operand(each)}" for op, each in pairs)
+            return operand(node.left) + "".join(
+                f" {_OPERATORS[type(op)]} {operand(each)}" for op, each in pairs
+            )
         if isinstance(node, ast.IfExp):
             return f"{self.code(node.body, depth)} if {operand(node.test)} else {self.code(node.orelse, depth)}"
         if isinstance(node, ast.JoinedStr):
@@ -189,7 +202,11 @@ class Paths:
         code = self.code(node, depth)
         if isinstance(node, (ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare)):
             return code
-        other = "plain(index(operand))" if self._in_index and "numpy" in sys.modules else "plain(operand)"
+        other = (
+            "plain(index(operand))"
+            if self._in_index and "numpy" in sys.modules
+            else "plain(operand)"
+        )
         return f"(operand if type(operand := {code}) is int else {other})"
 
     def _hop(self, node: ast.AST, through: str, depth: int) -> str:
@@ -203,7 +220,9 @@ class Paths:
     def _call_code(self, node: ast.Call, depth: int) -> str:
         function, arguments = node.func, node.args
         if isinstance(function, ast.Attribute) and function.attr == "setdefault" and arguments:
-            return f"item({self._hop(function.value, '[]', depth)}, {self.code(arguments[0], depth)})"
+            return (
+                f"item({self._hop(function.value, '[]', depth)}, {self.code(arguments[0], depth)})"
+            )
         callee = self.resolve(function)
         if callee is super and not arguments and self._routine.parameters:
             return self._name(self._routine.parameters[0])

@@ -160,7 +160,9 @@ class Recorder:
                 if table.holding:
                     self.observer.sweep()
             watchful = conditions.mortal or conditions.threaded or conditions.blind
-            self.calm = not (watchful or self.dirty or self.touched or self._spent or self._chore) and bool(self.call)
+            self.calm = not (
+                watchful or self.dirty or self.touched or self._spent or self._chore
+            ) and bool(self.call)
             self.frame = self.call.frame if self.calm else None
             return hook
         except (TooMuchData, MemoryError):
@@ -191,7 +193,9 @@ class Recorder:
 
     def _called(self, frame: FrameType, verdict: Any) -> Any:
         if verdict is None:
-            if not self._catalogue.modules and not self._project.is_script(frame.f_code.co_filename):
+            if not self._catalogue.modules and not self._project.is_script(
+                frame.f_code.co_filename
+            ):
                 return None  # The interpreter is still starting.
             verdict = self.recursion.with_room(self._catalogue.judge, frame)
         if type(verdict) is Routine:

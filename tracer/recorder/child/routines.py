@@ -65,7 +65,9 @@ class Point:
         routine, block = self.routine, self.routine.block
         if not self.logged:
             return
-        self.effects = effects = Effects(self.statement, block.class_name, again=self.stage != STARTS)
+        self.effects = effects = Effects(
+            self.statement, block.class_name, again=self.stage != STARTS
+        )
         self.repeats = flow.repeats(block, self.statement)
         outer = block.globals if routine.kind != "module" else ()
         self.binds = tuple(name for name in effects.binds if name not in outer)

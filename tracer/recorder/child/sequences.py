@@ -187,7 +187,9 @@ class ListEntry(SequenceEntry):
         if path and moved_along and set(path).issuperset(changed):
             for index in path:
                 shadow[index] = heap[index]
-            self.table.write((SIFT, self.number, start, path[-1], self.table.encode_item(heap[path[-1]])))
+            self.table.write(
+                (SIFT, self.number, start, path[-1], self.table.encode_item(heap[path[-1]]))
+            )
         else:
             for index in changed:
                 self.stored(index)

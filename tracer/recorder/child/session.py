@@ -5,9 +5,9 @@ from __future__ import annotations
 import atexit
 import os
 import sys
-from time import monotonic, sleep
 from _thread import allocate_lock, start_new_thread
 from _weakref import ref
+from time import monotonic, sleep
 
 from tracer.recorder import protocol
 from tracer.recorder.child import classes, leaves

@@ -70,8 +70,12 @@ class Shortcut:
                 self._plan_call(node)
             if isinstance(effects.updates, ast.Name):
                 operand = self._paths.keys(effects.operand) if effects.operand else None
-                record = "if type({0}) is not int and type({0}) is not float: updated({0}, alone, {1})"
-                self._writes.append(Write(self._paths.code(effects.updates), operand or "UNKNOWN", record, "[]"))
+                record = (
+                    "if type({0}) is not int and type({0}) is not float: updated({0}, alone, {1})"
+                )
+                self._writes.append(
+                    Write(self._paths.code(effects.updates), operand or "UNKNOWN", record, "[]")
+                )
             for target, bound_earlier in effects.stores:
                 self._paths.bound_earlier = bound_earlier
                 self._plan_store(target)
@@ -82,7 +86,9 @@ class Shortcut:
             # It may turn out to be `heappush` or `items.append`, and the only write.
             callee, first, arguments = self._callees.pop()
             self._writes.append(Write(callee, first, f"called({{0}}, {{1}}, {arguments})", "[]"))
-        self._growth += [f"harmless({callee}, {arguments})" for callee, _, arguments in self._callees]
+        self._growth += [
+            f"harmless({callee}, {arguments})" for callee, _, arguments in self._callees
+        ]
         if self._conditions.has_defaultdict:
             self._plan_reads()
 
@@ -263,7 +269,10 @@ class Shortcut:
         places = []
         for index, write in enumerate(writes):
             container, key = f"place{index}", f"key{index}"
-            lines += [f"try: {container} = {write.container}", f"except NotThere: {container} = None"]
+            lines += [
+                f"try: {container} = {write.container}",
+                f"except NotThere: {container} = None",
+            ]
             if write.key in ("None", "UNKNOWN"):
                 key = write.key
             else:

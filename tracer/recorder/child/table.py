@@ -216,7 +216,9 @@ class Table:
 
     def notice_namespace(self, namespace: Any, owner: Any) -> None:
         """One dict may be two objects' attributes, or be a variable's value as well."""
-        if self.holding and self._namespace_owners.setdefault(id(namespace), id(owner)) != id(owner):
+        if self.holding and self._namespace_owners.setdefault(id(namespace), id(owner)) != id(
+            owner
+        ):
             self.conditions.set("entangled")
 
     def touch(self, identity: int, keys: Any) -> bool:

@@ -50,7 +50,11 @@ class Threads:
 
     def notice_if_alone(self) -> None:
         """After a step. The watchdog is the one other thread that may remain."""
-        if self._current.number == 0 and _count() <= 1 and len(sys.modules["threading"]._active) == 1:
+        if (
+            self._current.number == 0
+            and _count() <= 1
+            and len(sys.modules["threading"]._active) == 1
+        ):
             self._owner.conditions.set("threaded", False)
 
     def _strand(self) -> Strand:

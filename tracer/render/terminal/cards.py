@@ -59,7 +59,9 @@ def _change_lines(page: Page, label: Text, change: VariableChange) -> list[Text]
     room = page.width - label.cell_len
     indent = Text(" " * label.cell_len)
     whole = change.whole(room - 2, change.digits)
-    if whole and len(ARROW.join(whole)) > room and not change.skips:  # A value a line, so that elements line up.
+    if (
+        whole and len(ARROW.join(whole)) > room and not change.skips
+    ):  # A value a line, so that elements line up.
         text, start, parts = progression(ARROW.join(whole)), len(whole[0]) + 1, []
         for value in whole[1:]:
             parts.append(text[start : start + len(value) + 2])
@@ -67,7 +69,9 @@ def _change_lines(page: Page, label: Text, change: VariableChange) -> list[Text]
         parts.insert(0, Text("  ") + text[: len(whole[0])])
     else:
         parts = list(map(progression, change.readable(room)))
-    return [line for at, part in enumerate(parts) for line in page.hang(indent if at else label, part)]
+    return [
+        line for at, part in enumerate(parts) for line in page.hang(indent if at else label, part)
+    ]
 
 
 def link_lines(page: Page, links: list[Link]) -> list[Text]:

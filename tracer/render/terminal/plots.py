@@ -1,5 +1,7 @@
 """Plots as lines, drawn by plotille. Groups differ by their marker, not only by colour."""
 
+import itertools
+
 from plotille import Canvas
 from rich.text import Text
 
@@ -32,7 +34,7 @@ def plot_lines(page: Page, picture: Picture, height: int = 8) -> list[Text]:
     points = [(column(x), row(y)) for x, y in zip(picture.xs, picture.ys, strict=True)]
     axis = f"{left:.4g}".ljust(width - len(f"{right:.4g}")) + f"{right:.4g}"
     if picture.kind == "line":
-        for start, end in zip(points, points[1:], strict=False):
+        for start, end in itertools.pairwise(points):
             canvas.line(*start, *end)
         canvas.point(*points[-1], marker=_MARKED)
     elif picture.kind == "bars":
@@ -40,7 +42,9 @@ def plot_lines(page: Page, picture: Picture, height: int = 8) -> list[Text]:
     else:
         for index, point in enumerate(points):
             grouped = index < len(picture.groups)
-            marker = _MARKERS[groups.index(picture.groups[index]) % len(_MARKERS)] if grouped else _POINT
+            marker = (
+                _MARKERS[groups.index(picture.groups[index]) % len(_MARKERS)] if grouped else _POINT
+            )
             canvas.point(*point, marker=_MARKED if index in picture.marked else marker)
         for x, y in picture.centres:
             canvas.point(column(x), row(y), marker=_CENTRE)

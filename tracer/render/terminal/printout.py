@@ -22,14 +22,21 @@ def frame(page: Page, heading: str, lines: list[Text]) -> list[Text]:
     heading = f" {clip(heading, page.width - 6)} "
     top = Text.assemble(("╭─", QUIET), heading)
     top.append("─" * (page.width - top.cell_len - 1) + "╮", QUIET)
-    body = [Text.assemble(("│ ", QUIET), pad(line, page.width - _FRAME), (" │", QUIET)) for line in lines]
+    body = [
+        Text.assemble(("│ ", QUIET), pad(line, page.width - _FRAME), (" │", QUIET))
+        for line in lines
+    ]
     return [top, *body, Text(f"╰{'─' * (page.width - 2)}╯", QUIET)]
 
 
 def entry_lines(page: Page, replay: Replay, entry: Entry) -> list[Text]:
     card = entry.card
-    lines = cards.title_lines(page, card) + cards.note_lines(page, card) + cards.code_lines(page, card)
-    lines += cards.value_lines(page, card, entry.shared) + cards.link_lines(page, replay.links(card))
+    lines = (
+        cards.title_lines(page, card) + cards.note_lines(page, card) + cards.code_lines(page, card)
+    )
+    lines += cards.value_lines(page, card, entry.shared) + cards.link_lines(
+        page, replay.links(card)
+    )
     blocks = [cards.tree_lines(page, card)]
     if card.table:
         table = table_lines(page, card.table, card.table.telling_passes())

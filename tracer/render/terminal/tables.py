@@ -13,7 +13,9 @@ from tracer.replay.tables import UNCHANGED, Table
 _SPACE = Text(" " * GAP)
 
 
-def table_lines(page: Page, table: Table, indexes: list[int], current: int | None = None) -> list[Text]:
+def table_lines(
+    page: Page, table: Table, indexes: list[int], current: int | None = None
+) -> list[Text]:
     fitted = fit(table, indexes, page.width)
     lines: list[Text] = []
     for part in fitted.parts:
@@ -21,12 +23,16 @@ def table_lines(page: Page, table: Table, indexes: list[int], current: int | Non
     return lines + (page.wrap(fitted.footnote, QUIET) if fitted.footnote else [])
 
 
-def _part_lines(page: Page, fitted: FittedTable, part: list[Column], current: int | None) -> list[Text]:
+def _part_lines(
+    page: Page, fitted: FittedTable, part: list[Column], current: int | None
+) -> list[Text]:
     widths = [column.width() for column in part]
     widths[-1] -= max(sum(widths) + GAP * (len(part) - 1) - page.width, 0)
 
     def row(cells: list[list[Text]]) -> list[Text]:
-        cells[-1] = [piece for line in cells[-1] for piece in Page(page.console, widths[-1]).wrap(line)]
+        cells[-1] = [
+            piece for line in cells[-1] for piece in Page(page.console, widths[-1]).wrap(line)
+        ]
         joined = [
             _SPACE.join(pad(cell, width) for cell, width in zip(line, widths, strict=True))
             for line in zip_longest(*cells, fillvalue=Text())
@@ -41,7 +47,9 @@ def _part_lines(page: Page, fitted: FittedTable, part: list[Column], current: in
         lines += [Text(fitted.gap_text(at), QUIET)] * bool(fitted.left_out[at])
         cells = [[_cell(line, column) for line in column.cells[at]] for column in part]
         if shown.index == current:
-            cells[0] = [Text.assemble((f"{shown.index + 1} {CURRENT}"[: widths[0]], "bold reverse"))]
+            cells[0] = [
+                Text.assemble((f"{shown.index + 1} {CURRENT}"[: widths[0]], "bold reverse"))
+            ]
         lines += row(cells)
     return lines + [Text(fitted.gap_text(-1), QUIET)] * bool(fitted.left_out[-1])
 

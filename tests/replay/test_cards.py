@@ -1,0 +1,157 @@
+import pytest
+
+import tracer
+from tests.samples import REVERSAL
+from tracer.replay.fitting import fit
+from tracer.replay.folding import children
+
+LOOP = "total = 0\nfor n in range({passes}):\n    total += n\n    total += 10\nprint(total)\n"
+
+
+def titles(cards):
+    return [card.title for card in cards]
+
+
+def test_the_two_defining_lessons():
+    assign, update = tracer.record("assign-to-centroids"), tracer.record("update-centroids")
+    assert (len(assign.cards()), len(update.cards())) == (30, 12)
+    repeat = assign.cards()[9]
+    assert repeat.title.startswith("d0 = (point[0] - c0[0]) ** 2")
+    assert [change.sentence() for change in repeat.values] == ["d0 stays 1"]
+    table = update.cards()[5].table
+    assert table.columns == ["pass", "i", "c", "sums", "counts"]
+    assert table.rows[1] == [
+        "2",
+        "0 → 1",
+        "—",
+        "[[1.0, 2.0], [0.0, 0.0]] → [[3.0, 2.0], [0.0, 0.0]] → [[3.0, 3.0], [0.0, 0.0]]",
+        "[1, 0] → [2, 0]",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("passes", "fold", "kinds"),
+    [
+        (12, "auto", ["step"] * 39),
+        (13, "auto", ["step", "loop", "step", "step"]),
+        (13, "never", ["step"] * 42),
+        (3, "always", ["step", "pass", "pass", "pass", "step", "step"]),
+        (4, "always", ["step", "loop", "step", "step"]),
+    ],
+)
+def test_the_folding_rule(passes, fold, kinds, record):
+    assert [card.kind for card in record(LOOP.format(passes=passes)).cards(fold)] == kinds
+
+
+def test_a_cell_holds_up_to_three_values(record):
+    source = "x = 0\nfor n in range(4):\n    for _ in range(n):\n        x += 1\n"
+    table = record(source).cards("always")[1].table
+    column = table.columns.index("x")
+    assert [row[column] for row in table.rows] == ["—", "0 → 1", "1 → 2 → 3", "3 → … → 6"]
+
+
+def test_break_continue_and_else(record):
+    trace = record("""
+        n = 0
+        while n < 9:
+            n += 1
+            if n == 2:
+                continue
+            if n == 5:
+                break
+        else:
+            n = -1
+        for m in range(4):
+            pass
+        else:
+            n = 0
+    """)
+    cards = trace.cards("always")
+    assert titles(cards) == ["n ← 0", "n ← 1", "m ← 0", "for m in range(4):", "n ← 0"]
+    assert [[str(note) for note in row.notes()] for row in cards[1].table][1::3] == [
+        ["n == 2: yes", "continue"],
+        ["n == 2: no", "n == 5: yes", "break"],
+    ]
+
+
+def test_a_long_loop_shows_its_ends_and_its_rare_passes(record):
+    table = record("for n in range(500):\n    if n == 321:\n        found = n\n").cards()[0].table
+    assert table.telling_passes() == [0, 1, 2, 3, 4, 321, 498, 499]
+    assert fit(table, table.telling_passes(), 80).gap_text(5) == "… 316 passes left out"
+    assert len(table.rows) == 500
+
+
+def test_shortening_never_hides_the_change(record):
+    trace = record("""
+        cells = [0] * 1000
+        cells[500] = 7
+        cells = cells[:900] + [3] + cells[901:]
+        text = "a" * 300
+        text = text[:150] + "b" + text[151:]
+        near = 1.00000001
+        near = 1.00000002
+    """)
+    briefs = [" ".join(card.values[0].brief(34)) for card in trace.cards()]
+    assert briefs[1:3] == ["[500] 0 → 7", "[900] 0 → 3"]
+    assert "aab" in briefs[4]
+    assert briefs[6] == "1.00000001 → 1.00000002"
+
+
+def test_a_change_shows_in_every_alias_and_sharing_is_spelled_out(record):
+    trace = record("row = [0]\ngrid = [row] * 2\ngrid[1][0] = 5\n")
+    assert trace.cards()[2].title == "grid ← [[5], [5]], row ← [5]"
+    assert [(each.target, each.old, each.new) for each in trace.steps[2].changes] == [
+        ("grid[1][0]", "0", "5")
+    ]
+    assert trace._replay.sharing(trace.cards()[2]) == ["row is grid[0] is grid[1]"]
+
+
+def test_an_equal_replacement_is_no_change(record):
+    assert record("rows = [[1]]\nrows[0] = [1]\n").cards()[1].title == "rows[0] = [1]"
+
+
+def test_calls_stay_with_their_pass(record):
+    trace = record("def square(n):\n    return n * n\nfor n in range(20):\n    last = square(n)\n")
+    loop = trace.cards()[1]
+    assert [str(note) for note in loop.table[3].notes()] == ["square(3) → 9"]
+    inside = children(children(loop)[3])
+    assert titles(inside) == ["n ← 3", "square(3) → 9", "last ← 9"]
+    assert titles(children(inside[1])) == ["call square(n=3)", "square returns 9"]
+
+
+def test_recursion_gets_a_tree(record):
+    trace = record("def fib(n):\n    return n if n < 2 else fib(n - 1) + fib(n - 2)\nfib(3)\n")
+    assert trace.cards("always")[1].tree(80) == [
+        "fib(3) → 2",
+        "├─ fib(2) → 1",
+        "│  ├─ fib(1) → 1",
+        "│  └─ fib(0) → 0",
+        "└─ fib(1) → 1",
+    ]
+
+
+@pytest.mark.parametrize("passes", [3, 50])
+def test_the_exception_is_the_last_card(passes, record):
+    trace = record(f"for n in range({passes}, -1, -1):\n    share = 1 // n\n")
+    assert trace.cards()[-1].title.startswith("ZeroDivisionError: ")
+    assert trace.cards()[-1].line == 2
+
+
+@pytest.mark.parametrize("target", ["kmeans", "merge-sort", "floyd-warshall", "gini-split", None])
+def test_opening_every_card_reaches_every_step_once(target, record):
+    def steps(card):
+        return (
+            [card.first]
+            if card.kind == "step"
+            else [step for each in children(card) for step in steps(each)]
+        )
+
+    trace = tracer.record(target) if target else record(REVERSAL)
+    assert [step for card in trace.cards() for step in steps(card)] == list(
+        range(1, len(trace.steps) + 1)
+    )
+
+
+def test_notes_narrate_their_lines(record):
+    cards = record("a = '# note: no'  # note: First.\n# Note: Second.\nb = 2\n").cards()
+    assert [card.note for card in cards] == ["First.", "Second."]

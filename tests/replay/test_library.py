@@ -1,0 +1,77 @@
+import pytest
+
+import tracer
+from tracer.replay.results import first_mismatch, result_of
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("[2.0, 3]", "[np.float64(2.0), np.int64(3)]"),
+        ("0.3", "0.30000000000000004"),
+        ("[[1, -2], [3, 4]]", "[[ 1 -2] [ 3  4]]"),
+        ("(1.0, nan)", "array([ 1., nan])"),
+        ("{'a': True, 'b': 1}", "{'b': 1, 'a': np.True_}"),
+        ("mean 2.5 of 4", "mean 2.5000000001 of 4"),
+    ],
+)
+def test_results_that_match(one, other):
+    assert first_mismatch(one, other) is None
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "mismatch"),
+    [
+        ("[[1, 2], [3, 4]]", "[[1, 2], [3, 5]]", ("[1][1]", "4", "5")),
+        ("[1]", "[1, 2]", ("[1]", "nothing", "2")),
+        ("100000000", "100000001", ("", "100000000", "100000001")),
+        ("'a b'", "'a  b'", ("", "'a b'", "'a  b'")),
+        ("__import__('os')", "no", ("", "__import__('os')", "no")),
+    ],
+)
+def test_a_mismatch_names_the_first_element(one, other, mismatch):
+    assert first_mismatch(one, other) == mismatch
+
+
+def test_which_line_is_the_result():
+    assert result_of("RESULT: 1\nRESULT: [[1]\n [2]]\nbye\n") == "[[1]  [2]]"
+    assert result_of("one\ntwo\n\n") == "two"
+
+
+@pytest.mark.parametrize(
+    ("library", "match", "words"),
+    [
+        ("print('RESULT:', [1, 2.0])", True, "match"),
+        ("print('RESULT:', [1, 3])", False, "RESULT[1] is 2 by hand and 3 with NumPy"),
+        ("import missing", None, "ModuleNotFoundError"),
+        ("x = (", None, "library.py, line 1: SyntaxError"),
+    ],
+)
+def test_the_verdict(library, match, words, write, cli):
+    naive, library = write("print('RESULT:', [1, 2])"), write(library, "library.py")
+    side = tracer.record(naive, library=library).library
+    assert side.match is match
+    assert words in side.verdict
+    printed = cli("replay", naive, "--library", library)
+    assert "stdout ← RESULT: [1, 2]" in printed.stdout
+    assert (printed.returncode, "With NumPy" in printed.stdout) == (0, True)
+
+
+def test_the_numpy_version_gets_the_same_input(write, cli):
+    script = write("print('RESULT:', input())")
+    assert "The results match" in cli("replay", script, "--library", script, stdin="7\n").stdout
+
+
+@pytest.mark.parametrize(
+    ("array", "expected"), [("[1, 4, 9]", ["d[1]"]), ("[1, 4, 8]", []), ("[1, 4]", [])]
+)
+def test_an_array_is_linked_only_if_the_values_agree(array, expected, write):
+    naive = write("for n in (1, 2, 3):\n    d = n * n\n")
+    replay = tracer.record(
+        naive, write(f"import numpy as np\nd = np.array({array})\n", "library.py")
+    )._replay
+    assert replay.links(replay.cards[2]) == []  # `d` has yet to get its value in this pass.
+    assert [link.element for link in replay.links(replay.cards[3])] == expected
+    assert all(
+        (link.line, link.text(80)) == (2, "[1, ‹4›, 9]") for link in replay.links(replay.cards[3])
+    )

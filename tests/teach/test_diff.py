@@ -1,0 +1,121 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+SUBMISSIONS = Path(__file__).with_name("submissions")
+REFERENCE = """
+    values = [0, 3, 1, 4]
+    total = 0
+    for i in range(len(values)):
+        total += values[i]
+    mean = total / len(values)
+    print("RESULT:", mean)
+"""
+
+
+@pytest.fixture
+def diff(write, cli):
+    def diff(submission, reference=REFERENCE):
+        done = cli("diff", write(reference, "reference.py"), write(submission), "--format", "json")
+        [feedback] = json.loads(done.stdout)
+        assert done.returncode == (feedback["verdict"] != "same")
+        return feedback
+
+    return diff
+
+
+@pytest.mark.parametrize("exercise", ["means", "edit-distance"])
+def test_a_class(exercise, cli):
+    folder = SUBMISSIONS / exercise
+    done = cli("diff", folder / "reference.py", folder, "--format", "csv", "--max-steps", 5000)
+    rows = {Path(row["submission"]).name: row for row in csv.DictReader(io.StringIO(done.stdout))}
+    expected = json.loads((folder / "expected.json").read_text())
+    assert rows.keys() == expected.keys()
+    for name, wanted in expected.items():
+        assert rows[name]["verdict"] == wanted["verdict"], name
+        assert "lines" not in wanted or int(rows[name]["line"]) in wanted["lines"], name
+
+
+def test_the_report_shows_both_lines_and_the_sharing(cli):
+    report = cli(
+        "diff", SUBMISSIONS / "means/reference.py", SUBMISSIONS / "means/shared_row.py"
+    ).stdout
+    assert "pass 1 of the loop at line 5" in " ".join(report.split())
+    assert "expected [[2.0, 0.0], [0.0, 0.0]]     │ found [[2.0, 0.0], [2.0, 0.0]]" in report
+    assert "sums[0] is sums[1]" in report
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict", "line", "words"),
+    [
+        (
+            "range(len(values))",
+            "range(len(values) - 1)",
+            "differs",
+            3,
+            "ends early, after 3 passes",
+        ),
+        ("range(len(values))", "range(len(values) + 1)", "error", 3, "ends late"),
+        ("range(len(values))", "range(1, len(values))", "same", None, ""),
+        ("total = 0", "total = 1", "differs", 2, "total becomes 1, where the reference has 0"),
+        ('", mean)', '", total)', "differs", 6, "prints something else"),
+        ("total = 0", "total = (", "error", 2, ""),
+    ],
+)
+def test_one_edit(old, new, verdict, line, words, diff):
+    feedback = diff(REFERENCE.replace(old, new))
+    assert (feedback["verdict"], feedback["line"]) == (verdict, line)
+    assert words in feedback["message"]
+
+
+def test_a_harmless_shortcut_is_not_blamed_for_a_later_fault(diff):
+    submission = REFERENCE.replace("range(len", "range(1, len").replace(
+        "total / len", "total // 3 / len"
+    )
+    assert diff(submission)["line"] == 5
+
+
+def test_other_ways_to_the_same_values(diff):
+    assert (
+        diff("data = [0, 3, 1, 4]\ntotal = sum(data)\nprint('RESULT:', total / 4)")["verdict"]
+        == "same"
+    )
+    swapped = REFERENCE.replace("total", "swap").replace("mean", "total").replace("swap", "mean")
+    assert diff(swapped)["verdict"] == "same"
+
+
+def test_a_while_in_place_of_a_for(diff):
+    feedback = diff("""
+        values = [0, 3, 1, 4]
+        total = 0
+        i = 0
+        while i < len(values):
+            total -= values[i]
+            i += 1
+        print("RESULT:", total / len(values))
+    """)
+    assert (feedback["line"], feedback["variable"]) == (5, "total")
+
+
+def test_unrelated_programs_are_not_blamed(diff):
+    feedback = diff(
+        "words = 'a b'.split()\nwhile words:\n    word = words.pop()\nprint('RESULT:', word)"
+    )
+    assert (feedback["verdict"], feedback["line"]) == ("differs", None)
+    assert "too little in common" in feedback["message"]
+
+
+def test_each_submission_costs_only_its_own_row(write, cli, tmp_path):
+    write(REFERENCE, "reference.py")
+    write("import time\ntime.sleep(99)", "class/hangs.py")
+    write("import os\nos.abort()", "class/crashes.py")
+    write("open('litter.txt', 'w')\ninput()", "class/litters.py")
+    for name in "ab":
+        write(REFERENCE.replace("+=", "-="), f"class/{name}.py")
+    report = cli("diff", "reference.py", "class", "--timeout", 2).stdout
+    assert report.startswith("2 × differs")
+    assert report.endswith("5 submissions: 2 differs, 2 error, 1 limit\n")
+    assert not list(tmp_path.rglob("litter.txt"))
