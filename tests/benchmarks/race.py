@@ -13,8 +13,8 @@ PEERS = ("pysnooper", "snoop", "hunter", "space_tracer")
 RUN_PEER = [sys.executable, Path(__file__).with_name("run_peer.py")]
 # The first argument that gives ten times the steps, on data that grew with them.
 TENFOLD = {
-    "bubble_sort": 885, "cipher": 220_000, "dijkstra": 45_000, "edit_distance": 570, "fibonacci": 26,
-    "kmeans": 4000, "maze": 68_000, "monte_carlo": 170_000, "pipeline": 130_000,
+    "bubble_sort": 885, "cipher": 220_000, "dijkstra": 45_000, "edit_distance": 570,
+    "fibonacci": 26, "kmeans": 4000, "maze": 68_000, "monte_carlo": 170_000, "pipeline": 130_000,
     "search_tree": 12_000, "sieve": 170_000, "word_counts": 160_000,
 }  # fmt: skip
 

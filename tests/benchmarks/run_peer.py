@@ -1,6 +1,6 @@
 """Run a script under another tracer, following all of its functions: run_peer.py PEER SCRIPT
 
-Each peer writes its trace to a file, as `tracer record` does, with its default shortening of values.
+Each peer writes its trace to a file, as `tracer record` does, and shortens values as it likes.
 """
 
 import sys

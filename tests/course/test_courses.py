@@ -33,7 +33,8 @@ def test_check_reports_each_fault_and_goes_on(lesson, write, cli):
     for words in (
         "FAIL mismatch: The results differ", "FAIL raises: naive.py failed: ZeroDivisionError",
         "SyntaxError", "FAIL link: broken cross-reference: ../god/lesson.md; did you mean good?",
-        "unknown key `hied` in the front matter; did you mean hide?", "no variable is named nothing",
+        "unknown key `hied` in the front matter; did you mean hide?",
+        "no variable is named nothing",
         "7 lessons: 1 passed, 6 failed",
     ):  # fmt: skip
         assert words in done.stdout

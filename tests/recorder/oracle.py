@@ -24,9 +24,9 @@ def text(value, open_ids=()):
         return f"<function {value.__name__}>"
     if kind.__module__ == "numpy" and kind.__name__ == "ndarray":
         return f"array({value.tolist()})"
-    if kind not in (list, tuple, dict, set, deque, defaultdict, Counter, OrderedDict):
-        if kind.__module__ != "__main__":
-            return repr(value)
+    containers = (list, tuple, dict, set, deque, defaultdict, Counter, OrderedDict)
+    if kind not in containers and kind.__module__ != "__main__":
+        return repr(value)
     if id(value) in open_ids:
         return {list: "[...]", deque: "[...]", tuple: "(...)"}.get(
             kind, "{...}" if isinstance(value, dict) else "..."

@@ -117,7 +117,8 @@ def test_options_steer_a_bare_script(write, cli):
 def test_an_instructors_template(write, cli):
     script = write("x = '<'\n")
     own = write(
-        '{% extends "tracer/walkthrough.html" %}{% block footer %}{{ cards[0].title }}!{% endblock %}',
+        '{% extends "tracer/walkthrough.html" %}'
+        "{% block footer %}{{ cards[0].title }}!{% endblock %}",
         "own.html",
     )
     assert (

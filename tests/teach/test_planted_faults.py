@@ -13,8 +13,9 @@ from tracer.parallel import for_each
 from tracer.teach.feedback import Marker
 
 FAULTS_PER_LESSON = 6
-OPERATORS = {" + ": " - ", " - ": " + ", " * ": " + ", " / ": " * ", " += ": " -= ", " < ": " > ", " > ": " < ",
-             " <= ": " > ", " == ": " != ", " // ": " % ", " ** 2": " ** 3"}  # fmt: skip
+OPERATORS = {" + ": " - ", " - ": " + ", " * ": " + ", " / ": " * ", " += ": " -= ",
+             " < ": " > ", " > ": " < ", " <= ": " > ",
+             " == ": " != ", " // ": " % ", " ** 2": " ** 3"}  # fmt: skip
 
 
 def faults(source):
@@ -28,7 +29,8 @@ def faults(source):
             )
         edits = (
             (r"(range\(.*)\):$", r"\1 - 1):"), (r"range\((\w+|len\(\w+\))\)", r"range(1, \1)"),
-            (r"\[([a-z]\w*)\]", r"[\1 - 1]"), (r"\]\[1\]", "][0]"), (r"= 0(\.0)?$", "= 1"), (r"\[0\] \*", "[1] *"),
+            (r"\[([a-z]\w*)\]", r"[\1 - 1]"), (r"\]\[1\]", "][0]"),
+            (r"= 0(\.0)?$", "= 1"), (r"\[0\] \*", "[1] *"),
         )  # fmt: skip
         yield from (
             (index, changed)

@@ -7,7 +7,13 @@ from tests.viewer.driving import check_snapshot, drive
 from tracer.teach.quiz import choose_questions
 from tracer.teach.quiz_viewer import QuizViewer
 
-SQUARES = "total = 0\nfor n in (11, 12, 13, 14, 15):\n    square = n * n\n    total += square\nprint(total)\n"
+SQUARES = """
+    total = 0
+    for n in (11, 12, 13, 14, 15):
+        square = n * n
+        total += square
+    print(total)
+"""
 ANSWERS = ("144", "169", "196", "225", "265", "434", "630", "855")
 
 

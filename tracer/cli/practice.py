@@ -21,11 +21,13 @@ _hide_option = click.option(
 
 
 def _share(context: click.Context, parameter: click.Parameter, text: str) -> float:
-    number = click.FLOAT.convert(text.removesuffix("%"), parameter, context)
-    share = number / 100 if text.endswith("%") else number
+    try:
+        share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        share = -1
     if not 0 <= share <= 1:
         raise click.BadParameter("give a share from 0 to 1, or a percentage such as 60%")
-    return float(share)
+    return share
 
 
 @click.command(cls=ScriptCommand, epilog="Example: tracer worksheet update-centroids -o sheet.html")

@@ -1,4 +1,4 @@
-"""Checking a lesson: both scripts run and agree, its links lead somewhere, its replays are fresh."""
+"""Checking a lesson: its scripts run and agree, its links work, and its replays are fresh."""
 
 import json
 import re

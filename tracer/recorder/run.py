@@ -41,7 +41,7 @@ class RunOptions(NamedTuple):
     folder: Path | None = None
     """The working directory, if not this process's."""
     on_progress: Callable[[int | None], None] | None = None
-    """Called with the steps so far while a long run goes on, and with None when it pauses or ends."""
+    """Called with the steps so far during a long run, and with None when it pauses or ends."""
 
 
 class ScriptSyntaxError(TracerError):

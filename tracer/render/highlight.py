@@ -1,6 +1,7 @@
 """Source lines cut into tokens, for the terminal and for pages."""
 
 from functools import lru_cache
+from typing import Any
 
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
@@ -10,7 +11,7 @@ from tracer.replay.source import Source
 Tokens = list[tuple[str, str]]
 """Pairs of a kind (empty for plain text) and the text."""
 
-_KINDS = (
+_KINDS: tuple[tuple[Any, str], ...] = (
     (Comment, "comment"), (Keyword, "keyword"), (Operator.Word, "keyword"), (String, "string"),
     (Number, "number"), (Name.Function, "definition"), (Name.Class, "definition"),
 )  # fmt: skip

@@ -26,7 +26,7 @@ class PageLink(NamedTuple):
 class Neighbours(NamedTuple):
     """A page's place in a site."""
 
-    index: PageLink
+    home: PageLink
     previous: PageLink | None
     next: PageLink | None
 
@@ -45,7 +45,7 @@ def progression(line: str) -> Markup:
 @cache
 def jinja() -> Environment:
     filters = {each.__name__: each for each in (highlighted, progression, svg)}
-    found = templating.environment(filters, escape_html=True)  # type: ignore[arg-type]
+    found = templating.environment(filters, escape_html=True)
     found.globals["shapes"] = SHAPE_NAMES
     return found
 

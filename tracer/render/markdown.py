@@ -52,7 +52,7 @@ def drawing(subject: Grid | Picture) -> str:
 @cache
 def jinja() -> Environment:
     filters = {each.__name__: each for each in (plain, code, fenced, numbered, drawing)}
-    return templating.environment(filters, escape_html=False)  # type: ignore[arg-type]
+    return templating.environment(filters, escape_html=False)
 
 
 def to_markdown(replay: Replay, template: Path | None = None) -> str:

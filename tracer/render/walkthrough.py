@@ -95,7 +95,7 @@ def _shown(replay: Replay, card: Card, number: int | None, shared: list[str]) ->
         [Line(line.number, line.text, tokens[line.number - 1], line.current) for line in card.code],
         values + [(stream, [text]) for stream, text in card.output],
         stays + card.remarks + shared, replay.links(card), card.tree(WIDTH),
-        card.table and _table(card.table, card.table.heading),
+        _table(card.table, card.table.heading) if card.table else None,
     )  # fmt: skip
 
 

@@ -147,7 +147,7 @@ def index_of_step(cards: Sequence[Card], step: int) -> int:
 
 
 def inner_tables(card: Card, shown: set[int]) -> Iterator[tuple[str, LoopCard]]:
-    """One table for each loop inside a card, and where it ran. `shown` has the loops done so far."""
+    """One table for each loop inside a card, and where it ran, less those in `shown`."""
     if isinstance(card, PassCard):
         shown.add(card.loop.header)
     pending: list[tuple[str, Card]] = [("", card)]

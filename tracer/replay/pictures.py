@@ -130,7 +130,7 @@ def grids_for(run: Run, changes: list[VariableChange], first: int, last: int) ->
 
 @dataclass(frozen=True)
 class Picture:
-    """A plot's numbers. `groups` has a label for each point, and `marked` the points to pick out."""
+    """A plot's numbers. `groups` labels each point, and `marked` names those to pick out."""
 
     kind: str
     title: str
@@ -176,7 +176,7 @@ def picture_of(run: Run, plot: Plot, step: int) -> Picture | None:
     def data(name: str | None) -> Any:
         for call in calls if name else ():
             if found := history.variables_named(call, [name or ""], step):
-                return as_data(history, *found.values(), step, most=10 * MAX_POINTS)  # type: ignore[call-arg, misc]
+                return as_data(history, next(iter(found.values())), step, most=10 * MAX_POINTS)
         return ABSENT
 
     title = visible(plot.variable)
@@ -222,13 +222,14 @@ def _history_line(history: History, calls: list[Call], name: str, step: int) -> 
     ]
     if not pairs:
         return None
-    return Picture("line", f"{visible(name)}, value by value", *map(list, zip(*pairs, strict=True)))  # type: ignore[call-overload]
+    xs, ys = [x for x, _ in pairs], [y for _, y in pairs]
+    return Picture("line", f"{visible(name)}, value by value", xs, ys)
 
 
 def natural_plots(run: Run, step: int) -> list[Plot]:
     """A plot for each visible variable that has one: a scatter, bars, or a history."""
     plots = []
     for name in run.data_at(step):
-        candidates = (Plot(kind, name) for kind in ("scatter", "bars", "line"))  # type: ignore[arg-type]
+        candidates = (Plot(kind, name) for kind in ("scatter", "bars", "line"))
         plots += [plot for plot in candidates if picture_of(run, plot, step)][:1]
     return plots

@@ -1,5 +1,6 @@
 """Naming the place of a change: which variables reach an object, and by what path."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -127,3 +128,8 @@ def sharing(
         for found in paths.values()
         if len(found) > 1
     ]
+
+
+def variables_in(sentence: str) -> set[str]:
+    """The variables that a sentence of `sharing` starts its paths from."""
+    return {re.split(r"[.\[{]", path)[0] for path in sentence.split(" is ")}

@@ -9,7 +9,7 @@ from tracer.replay import folding
 from tracer.replay.cards import Card, LoopCard
 from tracer.replay.links import Link, Links
 from tracer.replay.pictures import Grid, Picture, grids_for, picture_of
-from tracer.replay.places import sharing
+from tracer.replay.places import sharing, variables_in
 from tracer.replay.run import Run
 from tracer.replay.source import Source
 from tracer.replay.text import visible
@@ -92,7 +92,7 @@ class Replay:
         return [
             sentence
             for sentence in sharing(self.history, card.step, named, budget=60)
-            if any(path.split("[")[0].split(".")[0] in changed for path in sentence.split(" is "))
+            if changed & variables_in(sentence)
         ]
 
     def grids(self, card: Card) -> list[Grid]:

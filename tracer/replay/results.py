@@ -30,7 +30,7 @@ class Mismatch(NamedTuple):
 
 
 def result_of(output: str) -> str | None:
-    """What follows the last `RESULT:`, or failing that the last line; None if there is no output."""
+    """What follows the last `RESULT:`, or else the last line; None if there is no output."""
     lines = output.strip().splitlines()
     for index in reversed(range(len(lines))):
         if lines[index].lstrip().startswith(_MARK):
@@ -68,13 +68,16 @@ def _value(node: ast.AST) -> Any:
         return {_value(key): _value(item) for key, item in zip(node.keys, node.values, strict=True)}  # type: ignore[arg-type]
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
         return -_value(node.operand)
-    name = getattr(node, "id", None) or getattr(node, "attr", "")
-    if name in _NAMES:
-        return _NAMES[name]
-    if isinstance(node, ast.Call) and len(node.args) == 1:
-        if _WRAPPERS.fullmatch(getattr(node.func, "id", None) or getattr(node.func, "attr", "")):
-            return _value(node.args[0])
+    if _name(node) in _NAMES:
+        return _NAMES[_name(node)]
+    if isinstance(node, ast.Call) and len(node.args) == 1 and _WRAPPERS.fullmatch(_name(node.func)):
+        return _value(node.args[0])
     return ast.literal_eval(node)
+
+
+def _name(node: ast.AST) -> str:
+    """`inf` of `inf` and of `np.inf`."""
+    return str(getattr(node, "id", "") or getattr(node, "attr", ""))
 
 
 def close(one: Any, other: Any) -> bool:
@@ -96,8 +99,8 @@ def close(one: Any, other: Any) -> bool:
 def mismatches(one: Any, other: Any, place: str = "") -> Iterator[tuple[str, Any, Any]]:
     if isinstance(one, list | tuple) and isinstance(other, list | tuple):
         for index in range(max(len(one), len(other))):
-            pair = (each[index] if index < len(each) else _NOTHING for each in (one, other))
-            yield from mismatches(*pair, place=f"{place}[{index}]")  # type: ignore[call-arg, misc]
+            ours, theirs = (each[index] if index < len(each) else _NOTHING for each in (one, other))
+            yield from mismatches(ours, theirs, f"{place}[{index}]")
     elif isinstance(one, dict) and isinstance(other, dict):
         for key in {**one, **other}:
             yield from mismatches(
@@ -121,7 +124,7 @@ def first_mismatch(one: str, other: str) -> Mismatch | None:
             [float(piece) if index % 2 else piece.split() for index, piece in enumerate(each)]
             for each in words
         ]
-        differs = next(mismatches(*pieces), None)
+        differs = next(mismatches(pieces[0], pieces[1]), None)
         return (
             Mismatch("", *(clip(visible(text), 60) for text in (one, other))) if differs else None
         )

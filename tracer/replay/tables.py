@@ -160,7 +160,7 @@ class Table:
         return [str(row.index + 1), *(each.line() if each else UNCHANGED for each in changes)]
 
     def telling_passes(self, most: int = MAX_ROWS) -> list[int]:
-        """All of a short loop. Of a long one: the first, the last and those that went a rare way."""
+        """All of a short loop. Of a long one: the first, the last and the rare ones."""
         size = len(self)
         if size <= most:
             return list(range(size))

@@ -52,8 +52,10 @@ class Departures:
                 key=lambda each: (each.is_passing, each.step, each.variable is not None),
                 default=None,
             )
-            header = first and self._ours.run.history.action(first.step).statement
-            if first is None or header is None or not self._ends_right(first, header):
+            if first is None:
+                return None
+            header = self._ours.run.history.action(first.step).statement
+            if not self._ends_right(first, header):
                 return first
             self._harmless_loops.add(header)
 

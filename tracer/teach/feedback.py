@@ -6,10 +6,11 @@ from typing import Literal
 from msgspec import Struct
 
 from tracer.errors import TracerError
+from tracer.replay.changes import element_text
 from tracer.replay.data import as_data
 from tracer.replay.library import ended_well, failure_text
 from tracer.replay.loops import enclosing_loops
-from tracer.replay.places import sharing
+from tracer.replay.places import sharing, variables_in
 from tracer.replay.replay import Replay
 from tracer.replay.results import first_mismatch, mismatches, result_of
 from tracer.replay.run import Run
@@ -18,7 +19,6 @@ from tracer.replay.text import Writer, clip, counted, visible
 from tracer.teach.departures import Departure, Departures
 from tracer.teach.pairing import Pairing
 from tracer.teach.profiles import RESULT, Assignment, Profile, Variable
-from tracer.trace.objects import ABSENT, Value
 
 Verdict = Literal["same", "drifts", "differs", "error", "limit"]
 _VALUE_WIDTH = 100
@@ -69,7 +69,9 @@ class Marker:
             return feedback
         pairing = Pairing(self._reference, Profile(run, self._most_items))
         if not pairing.is_close:
-            feedback.message = "The programs have too little in common to pair, so only their results are compared."
+            feedback.message = (
+                "The programs have too little in common to pair, so only the results count."
+            )
             return _stopped(feedback, run) if feedback.verdict == "error" else feedback
         departures = Departures(pairing)
         if feedback.verdict == "same":
@@ -135,68 +137,56 @@ class Marker:
         )
 
     def _explain(self, feedback: Feedback, pairing: Pairing, departure: Departure) -> None:
-        run, history = pairing.submission.run, pairing.submission.run.history
+        run = pairing.submission.run
         _locate(feedback, run, departure.step)
         self._locate_reference(feedback, departure.reference_step)
         if not (departure.variable and departure.found and departure.expected):
             _explain_test(feedback, run, departure.step)
             return
-        theirs = pairing.variables[departure.variable]
-        sides = (run, departure.variable, departure.found), (self._run, theirs, departure.expected)
-        values = [(side.history, _value(side, *rest), rest[1].step) for side, *rest in sides]  # type: ignore[arg-type, union-attr]
-        feedback.found, feedback.expected = (
-            Writer(each, step).text(value, _VALUE_WIDTH) for each, value, step in values
+        ours = _Side(run, departure.variable, departure.found)
+        theirs = _Side(self._run, pairing.variables[departure.variable], departure.expected)
+        feedback.variable, feedback.reference_variable = ours.name, theirs.name
+        feedback.found, feedback.expected = found, expected = ours.text, theirs.text
+        place, *elements = next(mismatches(ours.data, theirs.data), ("",))
+        if place:
+            found, expected = (clip(repr(element), 40) for element in elements)
+        elif found == expected:  # Too large to compare whole.
+            feedback.found, feedback.expected = found, expected = ours.written, theirs.written
+        feedback.message = (
+            f"{ours.name}{visible(place)} becomes {found}, where the reference has {expected}."
         )
-        feedback.variable, feedback.reference_variable = _name(departure.variable), _name(theirs)
-        place, found, expected = next(
-            mismatches(*(as_data(*each) for each in values)), ("", None, None)
-        )
-        if not place and feedback.found == feedback.expected:  # Too large to compare whole.
-            written = [next(iter(step_elements(each, step)), None) for each, _, step in values]
-            feedback.found, feedback.expected = (
-                f"{element.label} = {Writer(each, step).text(element.new.value, 60)}"
-                if element and element.new.value is not ABSENT
-                else "no change"
-                for element, (each, _, step) in zip(written, values, strict=True)
+        in_place = run.history.edits_between(departure.step - 1, departure.step)
+        if in_place and len(ours.sharing) > len(theirs.sharing):
+            feedback.sharing = next(
+                (each for each in ours.sharing if each not in theirs.sharing), None
             )
-        texts = (
-            (clip(repr(found), 40), clip(repr(expected), 40))
-            if place
-            else (feedback.found, feedback.expected)
-        )
-        feedback.message = f"{feedback.variable}{visible(place)} becomes {texts[0]}, where the reference has {texts[1]}."
-        shared = [
-            [
-                line
-                for line in sharing(side.history, each.step, side.data_at(each.step))
-                if _mentions(line, variable[1])
-            ]
-            for side, variable, each in sides
-        ]
-        if len(shared[0]) > len(shared[1]) and history.edits_between(
-            departure.step - 1, departure.step
-        ):
-            feedback.sharing = next(line for line in shared[0] if line not in shared[1])
             feedback.message += f" The cause is sharing: {feedback.sharing}."
+
+
+class _Side:
+    """One program's variable, at the assignment where the two part."""
+
+    def __init__(self, run: Run, variable: Variable, assignment: Assignment) -> None:
+        history, step, (function, name) = run.history, assignment.step, variable
+        self.name = visible(f"{RESULT} of {function}" if name == RESULT else name)
+        value = (
+            history.stint(step).result
+            if name == RESULT
+            else history.value(assignment.call, name, step)
+        )
+        self.text = Writer(history, step).text(value, _VALUE_WIDTH)
+        self.data = as_data(history, value, step)
+        element = next(step_elements(history, step), None)
+        self.written = (
+            element_text(history, element, _VALUE_WIDTH, None) if element else "no change"
+        )
+        shared = sharing(history, step, run.data_at(step))
+        self.sharing = [sentence for sentence in shared if name in variables_in(sentence)]
 
 
 def _is_partial(departure: Departure) -> bool:
     """A container half-way through being updated, in another order than the reference's."""
     return departure.found is not None and isinstance(departure.found.value, tuple | frozenset)
-
-
-def _mentions(sentence: str, name: str) -> bool:
-    return any(path.replace(".", "[").partition("[")[0] == name for path in sentence.split(" is "))
-
-
-def _name(variable: Variable) -> str:
-    return visible(f"{RESULT} of {variable[0]}" if variable[1] == RESULT else variable[1])
-
-
-def _value(run: Run, variable: Variable, assignment: Assignment) -> Value:
-    if variable[1] == RESULT:
-        return run.history.stint(assignment.step).result
-    return run.history.value(assignment.call, variable[1], assignment.step)
 
 
 def _locate(feedback: Feedback, run: Run, step: int) -> None:

@@ -54,12 +54,12 @@ class Operands(ast.NodeTransformer):
                     target.slice = self.visit(target.slice)
                 target = target.value
             return node
-        if isinstance(getattr(node, "ctx", None), ast.Load) and not isinstance(node, ast.Tuple):
-            if (value := self._value(node)) is not ABSENT:
-                text = Writer(self._history, self._before, SUMMARY_DIGITS).text(value, _WIDTH)
-                self.values[ast.unparse(node)] = text
-                if not is_cut(text):
-                    return ast.Name(f"({text})" if text.startswith("-") else text)
+        is_read = isinstance(getattr(node, "ctx", None), ast.Load)
+        if is_read and (value := self._value(node)) is not ABSENT:
+            text = Writer(self._history, self._before, SUMMARY_DIGITS).text(value, _WIDTH)
+            self.values[ast.unparse(node)] = text
+            if not is_cut(text):
+                return ast.Name(f"({text})" if text.startswith("-") else text)
         return self.generic_visit(node)
 
     def _value(self, node: ast.AST) -> Value:

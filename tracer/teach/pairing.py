@@ -54,8 +54,11 @@ class Pairing:
 
     def _pair_variables(self) -> None:
         votes: Counter[tuple[Variable, Variable]] = Counter()
-        for ours, theirs in self.statements.items():
-            written = self.submission.targets.get(ours, {}), self.reference.targets.get(theirs, {})
+        for statement, its_pair in self.statements.items():
+            written = (
+                self.submission.targets.get(statement, {}),
+                self.reference.targets.get(its_pair, {}),
+            )
             votes.update(zip(*written, strict=False))
         # A name is trusted unless the values say that names were swapped.
         twins = {

@@ -1,4 +1,4 @@
-"""A run reduced to what a comparison needs: the values that each variable took, and each test's ways."""
+"""A run reduced to what a comparison needs: each variable's values, and each test's ways."""
 
 import keyword
 import re

@@ -98,7 +98,7 @@ def _agree(given: Any, value: Any) -> bool:
 
 
 def _question_at(run: Run, step: int) -> Question | None:
-    """None unless the step gives a variable or an element a short new value that must be worked out."""
+    """None unless the step gives something a short new value that must be worked out."""
     history, tree = run.history, parse_statement(run, step)
     expression = getattr(tree, "value", None)
     reads = expression is not None and any(

@@ -9,7 +9,8 @@ Fold = Literal["auto", "always", "never"]
 Event = Literal["run", "call", "true", "false", "raise", "pause"]
 StatementKind = Literal[
     "assign", "expression", "if", "while", "for", "break", "continue", "pass", "return", "raise",
-    "assert", "del", "import", "def", "class", "with", "except", "match", "case", "lambda", "module",
+    "assert", "del", "import", "def", "class", "with", "except", "match", "case", "lambda",
+    "module",
 ]  # fmt: skip
 Base = Literal[
     "list", "tuple", "deque", "bytearray", "array", "set", "frozenset", "dict", "defaultdict",

@@ -75,7 +75,7 @@ class History:
         return len(self.positions) - 1
 
     def action(self, step: int) -> Action:
-        return self.recording.actions[self.log[self.positions[step]]]  # type: ignore[no-any-return]
+        return self.recording.actions[self.log[self.positions[step]]]
 
     def statement(self, step: int) -> Statement:
         return self.recording.statements[self.action(step).statement]
@@ -151,9 +151,15 @@ class History:
 
     def _bound(self, scope: Call, name: str, step: int) -> Value:
         by_record = scope.bound_by_record and scope.bound_by_record.get(name)
-        if by_record and step in by_record:
+        if by_record and step in by_record and not self._step_binds(scope, name, step):
             return by_record[step]
         return self.log[self.positions[step] + 1 + self.action(step).binds.index(name)]
+
+    def _step_binds(self, scope: Call, name: str, step: int) -> bool:
+        """A step's own bindings come after the records that belong to it."""
+        return (
+            step <= len(self) and name in self.action(step).binds and self.stint(step).call is scope
+        )
 
     def variables(self, scope: Call, step: int) -> dict[str, Value]:
         found = {}

@@ -12,7 +12,7 @@ Value = Any
 """A value as the log writes it."""
 Edit = tuple[int, int, int, Any, Any, Any]
 """Its step, the object's number, the record's code, the index, slot or field, the old and the new.
-A dict's old and new are pairs of key and value, a splice's are lists, and a reset's are Contents."""
+A dict's old and new are pairs of key and value, a splice's lists, and a reset's Contents."""
 
 ABSENT: Any = type("Absent", (), {"__repr__": lambda _: "ABSENT"})()
 MAPPINGS = frozenset({"dict", "defaultdict", "Counter", "OrderedDict"})
@@ -41,7 +41,7 @@ class Contents:
     def apply(self, edit: Edit) -> None:
         _, _, code, key, old, new = edit
         items = self.items
-        if code == SET or code == PUT:
+        if code in (SET, PUT):
             items[key] = new
         elif code == APPEND:
             if type(items) is dict:

@@ -25,7 +25,8 @@ from tracer.viewer.widgets import SIDE_ROOM, Pane
 PLAY_SECONDS = 0.8
 _PANES = ("card", "NumPy", "variables", "source", "plot", "stack", "output", "help")
 _QUESTIONS = {
-    "step": "go to step", "line": "run to line", "variable": "follow variable", "search": "search for",
+    "step": "go to step", "line": "run to line", "variable": "follow variable",
+    "search": "search for",
 }  # fmt: skip
 _VERDICTS = {True: "NumPy agrees", False: "NumPy differs", None: "NumPy not compared"}
 

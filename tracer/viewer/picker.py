@@ -24,7 +24,8 @@ class Picker(TerminalApp[int]):
         background: ansi_default; color: ansi_default; scrollbar-size-vertical: 1;
         scrollbar-background: ansi_default; scrollbar-color: ansi_bright_black; }
     OptionList > .option-list--option-disabled { color: ansi_default; text-style: bold; }
-    OptionList > .option-list--option-highlighted, OptionList:focus > .option-list--option-highlighted {
+    OptionList > .option-list--option-highlighted,
+    OptionList:focus > .option-list--option-highlighted {
         color: ansi_default; background: ansi_default; text-style: reverse; }
     #summary { height: 4; padding: 0 1; text-wrap: wrap; }
     """  # fmt: skip

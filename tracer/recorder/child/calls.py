@@ -60,7 +60,7 @@ def _is_ordinary(name: str) -> bool:
     return name[:1] != "." and not name[:2] == name[-2:] == "__"
 
 
-def _cell_type(content: object) -> type:
+def _cell_type(content: object) -> Any:
     return type((lambda: content).__closure__[0])  # type: ignore[index]
 
 

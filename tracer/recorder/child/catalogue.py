@@ -10,12 +10,12 @@ from tracer.recorder.child.sources import COMPREHENSION_NAMES, OWN_FOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from types import CodeType, FrameType
 
     from tracer.recorder.child.conditions import Conditions
     from tracer.recorder.child.routines import Context, Point
     from tracer.recorder.child.sources import Project
+    from tracer.recorder.child.state import State
 
     Verdict = Routine | Point | int
     """A routine to follow; the point that made a generator expression; or a verdict on library
@@ -30,13 +30,13 @@ class Catalogue:
         project: Project,
         context: Context,
         conditions: Conditions,
-        next_call_number: Callable[[], int],
+        state: State,
     ) -> None:
         self.verdicts: dict[int, Verdict] = {}
         """By `id`: hashing a code object walks all its constants, every time."""
         self.modules: dict[int, Module] = {}
         self._project, self._context, self._conditions = project, context, conditions
-        self._next_call_number = next_call_number
+        self._state = state
         self._kept_alive: list[CodeType] = []
 
     def judge(self, frame: FrameType) -> Verdict:
@@ -68,7 +68,7 @@ class Catalogue:
         if block is None:
             return QUIET if code.co_name in COMPREHENSION_NAMES[1:] else LOUD
         if module is None:
-            module = Module(self._next_call_number(), frame.f_globals)
+            module = Module(self._state.calls, frame.f_globals)
             self.modules[id(frame.f_globals)] = module
             self._context.script_namespaces.add(id(frame.f_globals))
         if source.watches_lifetimes:

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from tracer.recorder.child.calls import Call
     from tracer.recorder.child.routines import Point, Routine
 
+HOT_RUNS = 12
+"""After this many runs, a statement or a call is worth compiling a hook for."""
+
 _WRITES = """
 def record_writes(call, finished):
     V = call.values
@@ -31,9 +34,9 @@ def hook(frame, event, arg):
             return None
     else:
         edge = exits.get(frame.f_lasti) if event == "return" else None
-    if edge is None or frame is not recorder.frame:
+    if edge is None or frame is not state.frame:
         return on_event(frame, event, arg)
-    call = recorder.call
+    call = state.call
     V = call.values
     action, binds, following = edge
     try:
@@ -54,7 +57,7 @@ def hook(frame, event, arg):
                 return leave(call, RETURN, arg)
             call.point = following
             return following.hook
-    recorder.dirty = True
+    state.dirty = True
     return on_event(frame, event, arg)
 """
 
@@ -69,15 +72,16 @@ def begin(frame, caller):
         return None
     for _ in fuel:
         write((action, {values}))
-        call.number = next(call_numbers)
+        call.number = state.calls
+        state.calls += 1
         call.places = places
         call.caller = caller
         call.point = first
         call.pinned = call.carried = call.returned = None
         call.frame = frame
-        recorder.call = call
-        if recorder.calm:
-            recorder.frame = frame
+        state.call = call
+        if state.calm:
+            state.frame = frame
         return first.hook
 """
 

@@ -12,14 +12,11 @@ from tracer.recorder import protocol
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, NoReturn
 
     Encoded = Any
     """A value as docs/trace-format.md writes it."""
-
-
-class TooMuchData(Exception):
-    """An object is too large to fit in a recording."""
 
 
 def _refuse(value: object) -> NoReturn:
@@ -39,7 +36,9 @@ def _json(value: object) -> str:
 class Journal:
     """Records go into `log` by one `extend` each, so that a flush never splits one."""
 
-    def __init__(self, spool_path: str) -> None:
+    def __init__(self, spool_path: str, stop: Callable[[str], NoReturn]) -> None:
+        self.stop = stop
+        """Ends the run at the limit that it names."""
         self.log: list[Encoded] = []
         self.bytes_written = 0
         self._rows: list[str] = []

@@ -171,11 +171,11 @@ class Layouts:
     ) -> int:
         key = name, base, detail, shape, labels
         if key not in self._type_indexes:
-            row = zip(("name", "base", "detail", "shape", "labels"), key, strict=True)
-            row = {field: value for field, value in row if value or field == "name"}
-            self._type_indexes[key] = self._journal.index(
-                "types", {**row, "name": valid_text(name)}
-            )
+            optional = {"detail": detail, "shape": shape, "labels": labels}
+            row = {"name": valid_text(name), "base": base} | {
+                field: each for field, each in optional.items() if each
+            }
+            self._type_indexes[key] = self._journal.index("types", row)
         return self._type_indexes[key]
 
     def hashes_plainly(self, key: Any, depth: int = 3) -> bool:

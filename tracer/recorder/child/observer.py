@@ -6,18 +6,20 @@ import builtins
 from _weakref import ref
 
 from tracer.recorder.child import hot
-from tracer.recorder.child.calls import Variables
+from tracer.recorder.child.calls import Call, Variables
 from tracer.recorder.child.conditions import SHORTCUT_ERRORS, NoShortcut, NotThere
 from tracer.recorder.child.entries import UNKNOWN
+from tracer.recorder.child.frames import open_variables
 from tracer.recorder.child.guards import Guards
 from tracer.recorder.child.shortcuts import Shortcut
+from tracer.trace.records import RETURN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
-    from tracer.recorder.child.calls import Call, Module, Scope
+    from tracer.recorder.child.calls import Module, Scope
     from tracer.recorder.child.paths import Assumption
     from tracer.recorder.child.routines import Point
     from tracer.recorder.child.table import Table
@@ -44,6 +46,10 @@ class Observer:
             "record_binding": self.variables.record,
             "refresh": self.variables.refresh,
             "write": table.write,
+            "read": Call.read_bound,
+            "open_variables": open_variables,
+            "Call": Call,
+            "RETURN": RETURN,
         }
         """The names that compiled code may use."""
         self._modules, self._running = modules, running

@@ -105,7 +105,7 @@ def find_starts(code: CodeType, block: Block) -> dict[int, tuple[Statement, int]
 def _exits(own: list[Instruction], after_others: set[int]) -> list[Instruction]:
     """The instructions of a `with` that are not of its header.
 
-    The header ends where the body begins or, if that left no code, at the three Nones for `__exit__`.
+    The header ends where the body begins or, if that left no code, at `__exit__`'s three Nones.
     """
     starts, exits, in_header = _copies(own[0], own), [], True
     for index, instruction in enumerate(own):

@@ -150,7 +150,8 @@ class Paths:
                 f" {_OPERATORS[type(op)]} {operand(each)}" for op, each in pairs
             )
         if isinstance(node, ast.IfExp):
-            return f"{self.code(node.body, depth)} if {operand(node.test)} else {self.code(node.orelse, depth)}"
+            one, other = self.code(node.body, depth), self.code(node.orelse, depth)
+            return f"{one} if {operand(node.test)} else {other}"
         if isinstance(node, ast.JoinedStr):
             return f"''.join(({self._listed(node.values, depth)}))"
         if isinstance(node, ast.FormattedValue) and node.conversion == -1:

@@ -79,7 +79,7 @@ class Point:
     def route_to(self, following: Point | None) -> tuple[str, list[Statement]]:
         """How this step went, and the inferred statements that come after it."""
         if following not in self.routes:
-            block, arrival = self.routine.block, following and following.statement
+            block, arrival = self.routine.block, following.statement if following else None
             if self.statement is not None:
                 watched = (self.statement, HAS_ITEM) in self.routine.points
                 known = self.stage == HAS_ITEM if watched else None

@@ -14,6 +14,7 @@ from tracer.recorder.child import classes, leaves
 from tracer.recorder.child.journal import Journal
 from tracer.recorder.child.recorder import Recorder
 from tracer.recorder.child.sources import Project
+from tracer.recorder.child.state import State
 from tracer.recorder.child.streams import STDERR, Streams
 from tracer.trace.records import OUTPUT
 
@@ -48,11 +49,10 @@ class Session:
             "output": f"the limit of {protocol.MAX_OUTPUT_CHARACTERS:,} characters of output",
             "data": f"the limit of {protocol.MAX_RECORDING_BYTES // 10**6} MB of recorded data",
         }
-        self._journal = Journal(settings["SPOOL"])
+        self._journal = Journal(settings["SPOOL"], self._stop_at_limit)
         self._project = Project(os.path.abspath(sys.argv[0]), self._journal)
-        self._recorder = Recorder(
-            self._project, self._journal, int(settings["MAX_STEPS"]), self._stop_at_limit
-        )
+        self._state = State(int(settings["MAX_STEPS"]))
+        self._recorder = Recorder(self._project, self._journal, self._state)
         self._streams = Streams(self._heard, _take_terminal() if settings["PROMPT"] else None)
         self._output_room = protocol.MAX_OUTPUT_CHARACTERS
         self._started = monotonic()
@@ -115,7 +115,7 @@ class Session:
         """Flush often, so that little is lost to a kill, and enforce what no step can."""
         while not self._rest.acquire(timeout=_WATCH_INTERVAL):
             seconds = monotonic() - self._started - self._streams.seconds_waited()
-            progress = self._recorder.steps, seconds, self._streams.is_waiting()
+            progress = self._state.steps, seconds, self._streams.is_waiting()
             try:
                 self._journal.flush(protocol.PROGRESS_TAG, progress)
             except OSError:

@@ -46,7 +46,7 @@ class Streams:
                 for name in ("flush", "reconfigure"):
                     self._shadow(stream, name, self._in_text_layer(getattr(stream, name)))
         if sys.stdin is not None:
-            raw = sys.stdin.buffer.raw  # type: ignore[attr-defined]
+            raw = sys.stdin.buffer.raw  # type: ignore[union-attr]
             for name in ("readinto", "readall"):
                 self._shadow(raw, name, self._waiting(getattr(raw, name)))
             for name in ("read", "readline"):

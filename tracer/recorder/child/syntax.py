@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import ast as ast
     from collections.abc import Iterator
+    from typing import Any
 else:
     import _ast as ast
 
@@ -22,12 +23,12 @@ TRIES = (ast.Try, ast.TryStar)
 def parse(source: bytes, filename: str) -> ast.Module:
     """Parse without repeating the warnings that the interpreter has already shown."""
     filters = getattr(sys.modules.get("warnings"), "filters", _warnings.filters)
-    filters.insert(0, ("ignore", None, Warning, None, 0))  # type: ignore[union-attr]
+    filters.insert(0, ("ignore", None, Warning, None, 0))
     try:
-        tree: ast.Module = compile(source, filename, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+        tree: Any = compile(source, filename, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     finally:
-        del filters[0]  # type: ignore[union-attr]
-    return tree
+        del filters[0]
+    return tree  # type: ignore[no-any-return]
 
 
 def children(node: ast.AST) -> list[ast.AST]:

@@ -13,7 +13,6 @@ from itertools import compress, count
 from tracer.recorder import protocol
 from tracer.recorder.child import classes, leaves, values
 from tracer.recorder.child.entries import ClassEntry, Entry, TextEntry
-from tracer.recorder.child.journal import TooMuchData
 from tracer.recorder.child.layouts import Layouts
 from tracer.recorder.child.leaves import StandIn
 from tracer.recorder.child.values import NOT_INLINE, SAFE_INTEGER, inline
@@ -53,7 +52,7 @@ class Table:
         self.new_weight = 0
         self.live_weight = 0
         """Roughly in words of memory: since the last sweep, and what survived it."""
-        self._request_sweep = request_sweep
+        self._request_sweep, self._stop = request_sweep, journal.stop
         self._namespace_owners: dict[int, int] = {}
         self._numbers = count()
         self._undefined: deque[tuple[Entry, Any]] = deque()
@@ -88,7 +87,7 @@ class Table:
 
     def check_size(self, items: int) -> None:
         if items > _MAX_ITEMS:
-            raise TooMuchData
+            self._stop("data")
         self.new_weight += items
 
     def encode_object(self, value: Any, previous: Any = None) -> Encoded:
@@ -102,7 +101,7 @@ class Table:
         if kind is str:
             if not values.is_unicode(value):
                 return leaves.describe(value)
-            self.new_weight += len(value) // 8
+            self.check_size(len(value) // 8)
         elif not layout.tracked or self._is_left_closed(value, layout.entry_class):
             return leaves.describe(value)
 
@@ -143,7 +142,7 @@ class Table:
                 entry, value = self._undefined.popleft()
                 records += NEW, entry.number, *entry.snapshot(value)
                 if len(records) > _MAX_ITEMS:
-                    raise TooMuchData
+                    self._stop("data")
         finally:
             self._defining = False
         self.write(records)

@@ -12,14 +12,11 @@ from tracer.trace.records import THREAD
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from typing import Any, Protocol
+    from typing import Any
 
     from tracer.recorder.child.calls import Call
     from tracer.recorder.child.conditions import Conditions
-
-    class Owner(Protocol):
-        call: Any
-        conditions: Conditions
+    from tracer.recorder.child.state import State
 
 
 class Strand:
@@ -33,9 +30,9 @@ class Strand:
 
 
 class Threads:
-    def __init__(self, owner: Owner, write: Callable[[Any], None]) -> None:
+    def __init__(self, state: State, conditions: Conditions, write: Callable[[Any], None]) -> None:
         self.lock = RLock()
-        self._owner, self._write = owner, write
+        self._state, self._conditions, self._write = state, conditions, write
         self._local = _local()
         self._current = self._announced = self._local.strand = Strand()
         self._current.number = 0
@@ -45,8 +42,8 @@ class Threads:
     def follow(self, set_thread_trace: Callable[[Any], None], hook: Any) -> None:
         """Called in the thread that is about to start another."""
         set_thread_trace(hook)
-        self._current.call = self._owner.call
-        self._owner.conditions.set("threaded")
+        self._current.call = self._state.call
+        self._conditions.set("threaded")
 
     def notice_if_alone(self) -> None:
         """After a step. The watchdog is the one other thread that may remain."""
@@ -55,7 +52,7 @@ class Threads:
             and _count() <= 1
             and len(sys.modules["threading"]._active) == 1
         ):
-            self._owner.conditions.set("threaded", False)
+            self._conditions.set("threaded", False)
 
     def _strand(self) -> Strand:
         strand: Strand = vars(self._local).get("strand") or Strand()
@@ -65,11 +62,11 @@ class Threads:
     def enter(self) -> None:
         self.lock.acquire()
         self._current = self._strand()
-        self._owner.call = self._current.call
+        self._state.call = self._current.call
 
     def leave(self) -> None:
         strand = self._current
-        strand.call = self._owner.call
+        strand.call = self._state.call
         if strand.call:
             self._busy[strand] = None
         else:
@@ -102,7 +99,7 @@ class Threads:
 
     def running_calls(self) -> Iterator[Call]:
         others = (strand.call for strand in self._busy if strand is not self._current)
-        for call in (self._owner.call, *others):
+        for call in (self._state.call, *others):
             while call:
                 yield call
                 call = call.caller
