@@ -94,6 +94,8 @@ class Recorder:
         elif verdict is LOUD:
             self._state.dirty, self._state.calm, self._state.frame = True, False, None
             return None
+        elif verdict is None and self._state.dirty and self._catalogue.is_plain_library(frame):
+            return None  # No verdict could make more of it, and an import brings thousands.
         elif type(verdict) is Point and self._state.calm and self._covers(verdict):
             return None
         return self._carefully(self._called, frame, verdict)
