@@ -30,9 +30,16 @@ def all_states(trace):
     return [trace.variables_at(step) for step in range(len(trace.steps) + 1)]
 
 
+def without_order(value):
+    """Versions of msgspec list alternatives in different orders."""
+    if isinstance(value, dict):
+        return {key: without_order(value[key]) for key in sorted(value)}
+    return sorted(map(without_order, value), key=repr) if isinstance(value, list) else value
+
+
 def test_the_published_schema_is_the_generated_one_and_traces_fit_it(saved):
     published = json.loads((ROOT / "docs/trace.schema.json").read_text(encoding="utf-8"))
-    assert published == json.loads(json.dumps(schema()))
+    assert without_order(published) == without_order(json.loads(json.dumps(schema())))
     for path in (saved, ROOT / "replays/kmeans.json"):
         strict = json.loads(path.read_bytes(), parse_constant=pytest.fail)
         jsonschema.validate(strict, published)

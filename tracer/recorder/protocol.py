@@ -6,6 +6,9 @@ one letter, then JSON. Whole lines survive however the child dies.
 
 SETTING_PREFIX = "TRACER_CHILD_"
 
+OVERRIDDEN_VARIABLES = ("PYTHONPATH", "PYTHONHASHSEED", "PYTHONNODEBUGRANGES")
+"""The child starts with our values of these, and puts the user's back."""
+
 TABLE_TAGS = {"files": "F", "statements": "S", "functions": "U", "types": "T", "actions": "A"}
 LOG_TAG = "L"
 PROGRESS_TAG = "P"
@@ -14,5 +17,7 @@ END_TAG = "E"
 LIMIT_STATUS = 124
 DEFAULT_MAX_STEPS = 2_000_000
 DEFAULT_TIMEOUT = 60.0
-MAX_RECORDING_BYTES = 80_000_000
+MAX_RECORDING_BYTES = 50_000_000
+OBJECT_SURCHARGE, MOVE_SURCHARGE = 12, 5
+"""Counted towards that limit, for records that take far more memory to replay than to write."""
 MAX_OUTPUT_CHARACTERS = 10_000_000

@@ -104,7 +104,7 @@ def _open_stdin(stdin: Path | bytes | None, cleanup: ExitStack) -> int | None:
 
 
 def _environment(options: RunOptions, spool_path: str, prompts: bool) -> dict[str, str]:
-    inherited = {name: os.environ.get(name) for name in ("PYTHONPATH", "PYTHONHASHSEED")}
+    inherited = {name: os.environ.get(name) for name in protocol.OVERRIDDEN_VARIABLES}
     settings = {
         "SPOOL": spool_path,
         "MAX_STEPS": str(options.max_steps),
@@ -119,6 +119,7 @@ def _environment(options: RunOptions, spool_path: str, prompts: bool) -> dict[st
         "PYTHONPATH": os.pathsep.join(filter(None, (_STARTUP_FOLDER, inherited["PYTHONPATH"]))),
         # Sets of strings then keep their order from run to run, and so do recordings.
         "PYTHONHASHSEED": inherited["PYTHONHASHSEED"] or "1",
+        "PYTHONNODEBUGRANGES": "",  # Statements are found by their columns.
     }
 
 

@@ -57,6 +57,8 @@ class Spool:
             reason, message = "crashed", f"killed by {_signal_name(-status)}"
         elif status > 255:  # Windows reports a crash as a large exit status.
             reason, message = "crashed", f"crashed with status {status:#x}"
+        elif not self._lines[protocol.TABLE_TAGS["functions"]]:
+            reason, message = "crashed", "the recorder did not start; is the temporary folder full?"
         else:
             reason, message = "exit", "ended by os._exit"
         if reason == "limit":

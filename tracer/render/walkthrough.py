@@ -1,4 +1,4 @@
-"""What a template is given: a replay and its lesson, as plain data. docs/templates.md lists it."""
+"""What a template is given: a replay and its lesson, as plain data. docs/exports.md lists it."""
 
 from dataclasses import dataclass, field
 
@@ -18,6 +18,7 @@ WIDTH = 88
 _BEFORE_THE_SCRIPT, _LIBRARY_SECTION = "by hand", "with numpy"
 _SMALL_RUN = 3000
 _OPENED_IN_SMALL_RUN, _OPENED_IN_LARGE_RUN = 420, 1500
+_MAX_DEPTH = 12
 _TABLE_COST, _PICTURE_COST = 8, 5
 
 
@@ -138,16 +139,16 @@ class Walkthrough:
         """Fill in `opened`, outermost cards first, until the page is as large as it should be."""
         replay = self._replay
         room = _OPENED_IN_SMALL_RUN if self.steps <= _SMALL_RUN else _OPENED_IN_LARGE_RUN
-        waiting = self.cards[:]
-        for shown in waiting:
+        waiting = [(shown, 0) for shown in self.cards]
+        for shown, depth in waiting:
             inside, table = children(shown.card), shown.card.table
             chosen = [inside[at] for at in table.telling_passes()] if table else inside[:40]
             cost = sum(1 + _TABLE_COST * (card.kind == "loop") for card in chosen)
-            if cost > room:
+            if cost > room or depth > _MAX_DEPTH:
                 continue
             room -= cost
             shown.opened = [_shown(replay, card, None, []) for card in chosen]
-            waiting += shown.opened
+            waiting += [(each, depth + 1) for each in shown.opened]
             drawn: list[Picture] = []
             for each in shown.opened:
                 if each.card.kind == "pass" and room > _PICTURE_COST:

@@ -20,6 +20,9 @@ SETS = frozenset({"set", "frozenset"})
 step_of = itemgetter(0)
 
 _NEARBY_EDITS = 64
+_NONE_YET: list[Any] = []
+_NO_FIELDS: dict[str, Value] = {}
+"""Shared by the many objects that have none; an object is copied before its first edit."""
 
 
 def number_of(value: Value) -> int | None:
@@ -79,7 +82,9 @@ def make_contents(kind: ObjectType, items: list[Value], fields: list[Value]) -> 
         held = dict(enumerate(items))
     elif kind.base == "deque":
         held = deque(items)
-    return Contents(kind, held, dict(zip(fields[::2], fields[1::2], strict=True)) if fields else {})
+    return Contents(
+        kind, held, dict(zip(fields[::2], fields[1::2], strict=True)) if fields else _NO_FIELDS
+    )
 
 
 class ObjectHistory:
@@ -90,10 +95,10 @@ class ObjectHistory:
 
     def __init__(self, first: Contents) -> None:
         self.first = self.cursor = first
-        self.edits: list[Edit] = []
+        self.edits: list[Edit] = _NONE_YET
         self.holders: list[tuple[int, int, Any]] = []
         """Each time that it was put in an object: the step, that object, and the place there."""
-        self.checkpoints: list[tuple[int, Contents]] = []
+        self.checkpoints: list[tuple[int, Contents]] = _NONE_YET
         """Copies of the contents after so many edits."""
         self.nearby: tuple[int, Contents] | None = None
         self.cursor_edits = self.until_checkpoint = 0
@@ -101,6 +106,8 @@ class ObjectHistory:
 
     def checkpoint(self) -> None:
         """While indexing, before an edit: spaced so that copying costs four words an edit."""
+        if not self.edits:
+            self.edits, self.checkpoints = [], []
         self.checkpoints.append((len(self.edits), self.cursor))
         self.cursor = self.cursor.copy()
         self.until_checkpoint = 32 + (len(self.cursor.items) + len(self.cursor.fields)) // 4

@@ -41,7 +41,10 @@ class Catalogue:
 
     def is_plain_library(self, frame: FrameType) -> bool:
         """A quick test: the code is not the script's, and starts no module or thread."""
-        return id(frame.f_globals) not in self.modules and frame.f_code.co_name not in ("<module>", "start")
+        return id(frame.f_globals) not in self.modules and frame.f_code.co_name not in (
+            "<module>",
+            "start",
+        )
 
     def judge(self, frame: FrameType) -> Verdict:
         code = frame.f_code

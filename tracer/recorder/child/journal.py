@@ -40,7 +40,7 @@ class Journal:
         self.stop = stop
         """Ends the run at the limit that it names."""
         self.log: list[Encoded] = []
-        self.bytes_written = 0
+        self.size = 0
         self._rows: list[str] = []
         self._indexes: dict[str, dict[str, int]] = {table: {} for table in protocol.TABLE_TAGS}
         self._path = spool_path
@@ -66,7 +66,7 @@ class Journal:
             if tag:
                 lines.append(f"{tag}{_json(note)}\n")
             data = "".join(lines).encode("ascii")
-            self.bytes_written += len(data)
+            self.size += len(data)
             del self.log[: len(records)], self._rows[: len(rows)]
             # No descriptor stays open: the script may count them, or close them all.
             spool = open_descriptor(

@@ -9,6 +9,7 @@ from itertools import compress, count
 from tracer.recorder.child.conditions import NoShortcut
 from tracer.recorder.child.entries import UNKNOWN, Entry, identical
 from tracer.recorder.child.values import SAFE_INTEGER
+from tracer.recorder.protocol import MOVE_SURCHARGE
 from tracer.trace.records import APPEND, REMOVE, SET, SIFT, SPLICE, heap_path
 
 TYPE_CHECKING = False
@@ -187,6 +188,7 @@ class ListEntry(SequenceEntry):
         if path and moved_along and set(path).issuperset(changed):
             for index in path:
                 shadow[index] = heap[index]
+            self.table.journal.size += MOVE_SURCHARGE * len(path)
             self.table.write(
                 (SIFT, self.number, start, path[-1], self.table.encode_item(heap[path[-1]]))
             )

@@ -30,8 +30,8 @@ def _take_settings() -> dict[str, str]:
     prefix = protocol.SETTING_PREFIX
     names = [name for name in os.environ if name.startswith(prefix)]
     settings = {name.removeprefix(prefix): os.environ.pop(name) for name in names}
-    for name in ("PYTHONPATH", "PYTHONHASHSEED"):
-        del os.environ[name]
+    for name in protocol.OVERRIDDEN_VARIABLES:
+        os.environ.pop(name, None)
         if name in settings:
             os.environ[name] = settings[name]
     return settings
@@ -122,7 +122,7 @@ class Session:
                 os._exit(protocol.LIMIT_STATUS)  # The disk is full, or the parent has gone.
             if seconds > self._timeout:
                 self._stop_at_limit("time")
-            if self._journal.bytes_written > protocol.MAX_RECORDING_BYTES:
+            if self._journal.size > protocol.MAX_RECORDING_BYTES:
                 self._stop_at_limit("data")
             if os.getppid() != self._parent:
                 self._journal.discard()

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from tracer.recorder.child.journal import Encoded, Journal
     from tracer.recorder.child.keyed import MappingEntry
 
-_MAX_ITEMS = protocol.MAX_RECORDING_BYTES // 8
+_MAX_ITEMS = protocol.MAX_RECORDING_BYTES // 5
 _ENTRY_WEIGHT = 30
 _GARBAGE_ALLOWANCE = 300_000
 
@@ -52,7 +52,7 @@ class Table:
         self.new_weight = 0
         self.live_weight = 0
         """Roughly in words of memory: since the last sweep, and what survived it."""
-        self._request_sweep, self._stop = request_sweep, journal.stop
+        self._request_sweep, self.journal = request_sweep, journal
         self._namespace_owners: dict[int, int] = {}
         self._numbers = count()
         self._undefined: deque[tuple[Entry, Any]] = deque()
@@ -87,7 +87,7 @@ class Table:
 
     def check_size(self, items: int) -> None:
         if items > _MAX_ITEMS:
-            self._stop("data")
+            self.journal.stop("data")
         self.new_weight += items
 
     def encode_object(self, value: Any, previous: Any = None) -> Encoded:
@@ -110,6 +110,7 @@ class Table:
         )
         entry.visit = self.visit
         self.new_weight += _ENTRY_WEIGHT
+        self.journal.size += protocol.OBJECT_SURCHARGE
         if self.new_weight > self.live_weight + _GARBAGE_ALLOWANCE:
             self._request_sweep()
         if not (kind is str and self._define_by_edit(entry, value, previous)):
@@ -142,7 +143,7 @@ class Table:
                 entry, value = self._undefined.popleft()
                 records += NEW, entry.number, *entry.snapshot(value)
                 if len(records) > _MAX_ITEMS:
-                    self._stop("data")
+                    self.journal.stop("data")
         finally:
             self._defining = False
         self.write(records)

@@ -37,7 +37,7 @@ def variable_lines(page: Page, replay: Replay, card: Card, watched: str = "") ->
         text = Writer(history, step).text(data[name], room)
         if is_cut(text):
             text = Writer(history, step, digits=4).text(data[name], _VALUE_LINES * (room - 6))
-        is_long = len(text) > room or (name in changed and len(text) > 24)
+        is_long = len(text) > (24 if name in changed else 2 * room)
         grid = is_long and grid_of(history, name, data[name], (card.first, step), most=(10, 12))
         if grid:
             heading, *rows = grid_lines(page.narrowed(4), grid)
