@@ -69,9 +69,12 @@ class Editor:
     ) -> None:
         require(type(items) is list, "an object's items are not a list")
         if len(items) < 8 or not {list, dict}.isdisjoint(map(type, items)):
+            previous = None
             for offset, item in enumerate(items):
-                if type(item) is list or type(item) is dict:
+                # In a sequence, one place is enough to find a run of the same object by.
+                if (type(item) is list or type(item) is dict) and (per > 1 or item != previous):
                     self.hold(item, step, holder, start + offset // per)
+                previous = item
 
     def contents(self, step: int, number: int, kind: int, items: Any, fields: Any) -> Contents:
         object_type = self.history.recording.types[kind]
