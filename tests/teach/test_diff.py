@@ -87,17 +87,38 @@ def test_other_ways_to_the_same_values(diff):
     assert diff(swapped)["verdict"] == "same"
 
 
-def test_a_while_in_place_of_a_for(diff):
-    feedback = diff("""
+@pytest.mark.parametrize(
+    ("operator", "verdict", "line"), [("+=", "same", None), ("-=", "differs", 5)]
+)
+def test_a_while_in_place_of_a_for(operator, verdict, line, diff):
+    feedback = diff(f"""
         values = [0, 3, 1, 4]
         total = 0
         i = 0
         while i < len(values):
-            total -= values[i]
+            total {operator} values[i]
             i += 1
         print("RESULT:", total / len(values))
     """)
-    assert (feedback["line"], feedback["variable"]) == (5, "total")
+    assert (feedback["verdict"], feedback["line"]) == (verdict, line)
+
+
+def test_a_rewrite_is_paired_by_its_values(diff):
+    reference = (SUBMISSIONS / "means/reference.py").read_text()
+    rewrite = "".join(reference.splitlines(keepends=True)[:2]) + (
+        "t, n = [[0, 0], [0, 0]], [0, 0]\n"
+        "for (x, y), g in zip(points, labels):\n"
+        "    n[g] += 1\n"
+        "    t[g][0] += x\n"
+        "    t[g][1] += x\n"
+        "print('RESULT:', [[a / k, b / k] for (a, b), k in zip(t, n)])\n"
+    )
+    feedback = diff(rewrite, reference)
+    assert (feedback["line"], feedback["variable"], feedback["reference_variable"]) == (
+        7,
+        "t",
+        "sums",
+    )
 
 
 def test_unrelated_programs_are_not_blamed(diff):

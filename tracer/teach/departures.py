@@ -37,11 +37,18 @@ class Departures:
             [each for each in side.statements if _kind(side, each) in ("for", "while")]
             for side in (self._ours, self._theirs)
         )
-        return dict(zip(ours, theirs, strict=True)) if len(ours) == len(theirs) else {}
+        return (
+            dict(zip(ours, theirs, strict=True))
+            if len(ours) == len(theirs) and self._pairing.same_outline
+            else {}
+        )
 
     def strays(self) -> list[Departure]:
         """For each variable, the first value that its counterpart never takes."""
-        found = (self._stray(*pair) for pair in self._pairing.variables.items())
+        pairs = self._pairing.variables.items()
+        found = (
+            self._stray(*pair) for pair in pairs if pair[0] not in self._pairing.by_values_alone
+        )
         return [departure for departure in found if departure]
 
     def first(self) -> Departure | None:
@@ -127,6 +134,8 @@ class Departures:
                 )
                 reached = reached + 1 if keeps_step else max(reached, places[each.value])
                 continue
+            if theirs in self._theirs.counters and self._ends_a_while(each):
+                continue  # The counter of a `while` goes one past the last value of a `for`'s.
             later = (other for other in found[at + 1 : at + 5] if other.value in places)
             heals = any(self._is_one_pass(each, other) for other in later)
             due = expected[min(reached + 1, len(expected) - 1)]
@@ -135,6 +144,14 @@ class Departures:
                 return departure
             passing = passing or departure
         return passing
+
+    def _ends_a_while(self, assignment: Assignment) -> bool:
+        history = self._ours.run.history
+        test = history.next_own_step(history.stint(assignment.step).call, assignment.step)
+        return test is not None and (history.statement(test).kind, history.action(test).event) == (
+            "while",
+            "false",
+        )
 
     def _is_one_pass(self, one: Assignment, other: Assignment) -> bool:
         history = self._ours.run.history

@@ -19,13 +19,16 @@ class Pairing:
     def __init__(self, reference: Profile, submission: Profile) -> None:
         self.reference, self.submission = reference, submission
         self.statements = dict(self._align())
-        sizes = len(reference.statements), len(submission.statements)
         # Only statements that ran are known, and a fault may keep most of them from running.
-        all_align = len(self.statements) == sizes[1] >= 4
-        self.same_outline = all_align or len(self.statements) >= 0.7 * max(sizes) > 0
+        aligned, ours, theirs = map(
+            len, (self.statements, submission.statements, reference.statements)
+        )
+        self.same_outline = aligned == ours >= 4 or aligned >= max(0.7 * theirs, 0.5 * ours) > 0
         self._theirs = {each: reference.values(each) for each in list(reference.assignments)}
         self._ours = {each: submission.values(each) for each in list(submission.assignments)}
         self.variables: dict[Variable, Variable] = {}
+        self.by_values_alone: set[Variable] = set()
+        """Such a pair may show where a wrong result began, but not that a right one drifts."""
         self._pair_variables()
 
     def _align(self) -> Iterator[tuple[int, int]]:
@@ -77,6 +80,10 @@ class Pairing:
                 named = ours[1] == theirs[1] and (ours == theirs or ours[1] != RESULT)
                 trusted = named and (twin or vote or theirs not in taken_by_twins)
                 likeness = 1.0 if twin and _telling(values) else _likeness(values, others)
+                # In programs of different outlines, two counters named `i` may be chance.
+                counts = ours in self.submission.counters or theirs in self.reference.counters
+                if counts and not self.same_outline and values[0] != others[0]:
+                    continue
                 if named or vote or likeness:
                     # Any two of values, place and name agreeing beat any one of them.
                     signs = twin + bool(vote) + trusted
@@ -89,25 +96,28 @@ class Pairing:
                         ours == theirs,
                         vote,
                     )
-                    scored.append((rank, ours, theirs))
-        for _, ours, theirs in sorted(scored, key=lambda each: each[0], reverse=True):
+                    scored.append((rank, ours, theirs, named or vote))
+        for _, ours, theirs, is_sure in sorted(scored, key=lambda each: each[0], reverse=True):
             if ours not in self.variables and theirs not in self.variables.values():
                 self.variables[ours] = theirs
+                if not is_sure:
+                    self.by_values_alone.add(ours)
 
     @property
     def is_close(self) -> bool:
         """Whether the two have enough in common for a line to be blamed."""
-        agreeing = sum(
-            not set(self._ours[ours]).isdisjoint(self._theirs[theirs])
+        agreeing = {
+            ours
             for ours, theirs in self.variables.items()
-        )
+            if not set(self._ours[ours]).isdisjoint(self._theirs[theirs])
+        }
         if self.same_outline:
             return bool(agreeing) or any(ours == theirs for ours, theirs in self.variables.items())
-        changing = [each for each, values in self._theirs.items() if len(values) > 1] or list(
-            self._theirs
-        )
-        paired = sum(each in self.variables.values() for each in changing)
-        return agreeing > 0 and 2 * agreeing >= len(self._ours) and 2 * paired >= len(changing)
+        own = self._ours.keys() - self.submission.counters
+        wanted = self._theirs.keys() - self.reference.counters
+        wanted = {each for each in wanted if len(self._theirs[each]) > 1} or wanted
+        paired = wanted.intersection(self.variables.values())
+        return 2 * len(agreeing & own) >= len(own) > 0 and 2 * len(paired) >= len(wanted)
 
 
 def _telling(values: list[Any]) -> bool:
@@ -122,6 +132,8 @@ def _likeness(ours: list[Any], theirs: list[Any]) -> float:
     shared = one & other
     overlap = len(shared) / len(one | other)
     distinctive = any(len(repr(value)) > 8 for value in shared)
-    if (beginning and distinctive) or (len(shared) >= 3 and overlap >= _ALIKE):
+    if ((beginning or ours[-1] == theirs[-1]) and distinctive) or (
+        len(shared) >= 3 and overlap >= _ALIKE
+    ):
         return (overlap + beginning / max(len(ours), len(theirs))) / 2
     return 0.0

@@ -141,6 +141,17 @@ class Profile:
             for index in self.statements
         ]
 
+    @cached_property
+    def counters(self) -> set[Variable]:
+        """The variables that a `for` binds."""
+        statements = self.run.history.recording.statements
+        return {
+            each
+            for index, written in self.targets.items()
+            if statements[index].kind == "for"
+            for each in written
+        }
+
     def values(self, variable: Variable) -> list[Any]:
         """Without repeats in a row."""
         every = [assignment.value for assignment in self.assignments[variable]]
