@@ -24,6 +24,7 @@ SCREENS = {
     "kmeans-inner-loop": ("kmeans", (160, 45), "l l l l l enter l l enter l l"),
     "merge-sort-tree": ("merge-sort", (80, 24), "l l"),
     "edit-distance-three-columns": ("edit-distance", (200, 60), ": 4 3 enter"),
+    "lesson-text": ("update-centroids", (80, 24), "t"),
     "help": ("median", (80, 24), "?"),
 }
 

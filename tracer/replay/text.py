@@ -157,7 +157,7 @@ class Writer:
                         raise TracerError(f"a value's text is longer than {MAX_TEXT:,} characters")
                     pieces.append(_ending(piece, room, alone=not pieces))
                     text = "".join(pieces + [closer for _, closer, _ in reversed(stack)])
-                    return text if text == piece and piece[-2:-1] != MORE else Cut(text)
+                    return text if text == piece else Cut(text)
                 pieces.append(piece)
                 room -= len(piece)
             else:

@@ -49,7 +49,7 @@ def decode(data: bytes, name: str) -> Document:
     except RecursionError:
         raise TracerError(f"{name}: not a trace: it is nested too deeply") from None
     except (msgspec.DecodeError, UnicodeError) as error:
-        cause = "it is cut short" if "truncated" in str(error) else "it is not JSON"
+        cause = "it is cut short" if "truncated" in str(error) else f"it is not JSON ({error})"
         raise TracerError(f"{name}: not a trace: {cause}") from None
 
 

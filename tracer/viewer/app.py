@@ -9,6 +9,7 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
+from tracer.render.terminal.lesson import lesson_lines
 from tracer.render.terminal.library import VERDICT_MARKS
 from tracer.render.terminal.lines import QUIET, STRONG, Page
 from tracer.replay import seeking
@@ -23,7 +24,7 @@ from tracer.viewer.terminal_app import BASE_CSS, TerminalApp
 from tracer.viewer.widgets import SIDE_ROOM, Pane
 
 PLAY_SECONDS = 0.8
-_PANES = ("card", "NumPy", "variables", "source", "plot", "stack", "output", "help")
+_PANES = ("card", "NumPy", "variables", "source", "plot", "stack", "output", "overlay")
 _QUESTIONS = {
     "step": "go to step", "line": "run to line", "variable": "follow variable",
     "search": "search for",
@@ -57,7 +58,9 @@ class Viewer(TerminalApp[None]):
         """What the prompt at the bottom is asking for, while it is open."""
         self._asking = ""
         self.chosen = self.panes.available()[1]
-        self._favoured = self._zoomed = self._helping = False
+        self._favoured = self._zoomed = False
+        self._overlay = ""
+        """The help or the lesson's text, while it covers the panes."""
         self._searched = ""
         self._plot_number = -1
         self._player: Timer | None = None
@@ -77,16 +80,21 @@ class Viewer(TerminalApp[None]):
         self.call_later(self.redraw)
 
     def content(self, name: str, page: Page, height: int) -> Content:
-        if name == "help":
-            return Content("keys", keys.help_lines(page.width), hint="? or Esc closes this")
+        if name == "overlay":
+            lines = (
+                keys.help_lines(page.width)
+                if self._overlay == "keys"
+                else lesson_lines(page, self.replay.lesson)
+            )
+            return Content(self._overlay, lines, hint="Esc closes this")
         return self.panes.content(name, page, height)
 
     def redraw(self) -> None:
         width, height = self.size
-        alone = self._zoomed or self._helping
-        has_tabs = (layout.is_narrow(width) or self._zoomed) and not self._helping
+        alone = self._zoomed or bool(self._overlay)
+        has_tabs = (layout.is_narrow(width) or self._zoomed) and not self._overlay
         room = max(height - 2 - has_tabs, 3)
-        chosen = "help" if self._helping else self.chosen
+        chosen = "overlay" if self._overlay else self.chosen
         shown = set()
         with self.batch_update():
             for column in layout.columns_for(width, self.panes.available(), chosen, alone):
@@ -144,7 +152,7 @@ class Viewer(TerminalApp[None]):
         return text
 
     def _moved(self, went: object, otherwise: str) -> None:
-        self.message, self._helping = "" if went else otherwise, False
+        self.message, self._overlay = "" if went else otherwise, ""
         self.redraw()
 
     def go_to(self, step: int | None, otherwise: str) -> None:
@@ -158,8 +166,8 @@ class Viewer(TerminalApp[None]):
         self._moved(self.cursor.unfold(), "This is a single step: there is nothing to open.")
 
     def action_fold(self) -> None:
-        if self._helping or self._zoomed:
-            self._helping = self._zoomed = False
+        if self._overlay or self._zoomed:
+            self._overlay, self._zoomed = "", False
             self.redraw()
         else:
             self._moved(self.cursor.fold(), "Nothing is open.")
@@ -281,12 +289,12 @@ class Viewer(TerminalApp[None]):
         self._zoomed = not self._zoomed
         self._moved(True, "")
 
-    def action_help(self) -> None:
-        self._helping = not self._helping
+    def action_overlay(self, name: str) -> None:
+        self._overlay = "" if self._overlay == name else name
         self.redraw()
 
     def action_scroll(self, by: int) -> None:
-        order = ("help", self.chosen * self._favoured, "card", self.chosen)
+        order = ("overlay", self.chosen * self._favoured, "card", self.chosen)
         panes = (self._widgets[name] for name in order if name)
         if pane := next((each for each in panes if each.display and each.max_scroll_y), None):
             pane.scroll_relative(y=by * max(pane.size.height - 2, 1), animate=False)

@@ -44,7 +44,8 @@ KEYS = (
     Key("pagedown,ctrl+d", "PgDn", "scroll(1)", "scroll down"),
     Key("pageup,ctrl+u", "PgUp", "scroll(-1)", "scroll up"),
     Key("c", "c", "plot", "plot the next variable"),
-    Key("question_mark,f1", "?", "help", "this help", "help"),
+    Key("t", "t", "overlay('lesson')", "the lesson's text"),
+    Key("question_mark,f1", "?", "overlay('keys')", "this help", "help"),
     Key("q,ctrl+c", "q", "quit", "quit", "quit"),
 )
 _MOUSE = "Mouse: the wheel scrolls a pane. Click a pass, a source line or a key."

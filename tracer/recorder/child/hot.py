@@ -109,8 +109,11 @@ def _bind_lines(names: tuple[str, ...], routine: Routine, call: Call) -> tuple[l
         test = INLINE_TESTS.get(id(type(call.values.get(name, UNKNOWN))))
         if test:
             lines += [f"if {test.format(value)}: V[{name!r}] = {value}", f"else: {general}"]
-        else:
+        elif routine.kind == "module":
             lines.append(general)
+        else:
+            keep = f"V[{name!r}], {value} = {value}, entry.reference"
+            lines += [f"if entry := entries.get(id({value})): {keep}", f"else: {general}"]
     return lines, "".join(f"value{index}, " for index in range(len(names)))
 
 

@@ -37,6 +37,7 @@ class Observer:
             "__builtins__": vars(builtins).copy(),
             **Guards(table).names(),
             "direct": table.direct,
+            "entries": table.entries,
             "NoShortcut": NoShortcut,
             "NotThere": NotThere,
             "SHORTCUT_ERRORS": SHORTCUT_ERRORS,
