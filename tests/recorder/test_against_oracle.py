@@ -1,4 +1,5 @@
 import ast
+import re
 import tempfile
 from pathlib import Path
 
@@ -59,9 +60,13 @@ def test_the_steps_are_the_statements_that_ran(source):
     expected = oracle.path(source)
     # The oracle marks `main(start)` as it begins; a trace has it as it ends.
     call = (source.count("\n") - 2, 8)
-    # `if ready: pass` on one line may leave no sign of which way it went.
-    unsure = {each.line for each, event in steps if each.kind == "if" and event == "run"}
-    unsure |= {each.end_line for each, event in steps if each.kind == "if" and event == "run"}
+    # docs/limits.md: a keyword that shares its line may leave no sign, if both ways of a test
+    # lead to the same place or a `finally` is near.
+    undecided = [each for each, event in steps if each.kind in ("if", "except") and event == "run"]
+    unsure = {line for each in undecided for line in range(each.line, each.body_end + 1)}
+    if "finally" in source:
+        shared = re.compile(r"[:;] (pass|break|continue)|(pass|break|continue);|(True|if 0): ")
+        unsure |= {at for at, line in enumerate(source.split("\n"), 1) if shared.search(line)}
 
     def sure(places):
         return [place for place in places if place != call and place[0] not in unsure]

@@ -174,6 +174,18 @@ def test_values_read_as_python_has_them(record):
     assert [found[f"v{at}"] for at in range(len(VALUES))] == list(VALUES.values())
 
 
+def test_a_failing_comprehension_does_not_show_its_variable(record):
+    trace = record("""
+        def main(n):
+            try:
+                [id(exec("")) / n for n in (0,)]
+            except ZeroDivisionError:
+                pass
+        main("outer")
+    """)
+    assert {trace.variables_at(step).get("n") for step in range(2, len(trace.steps))} == {"'outer'"}
+
+
 def test_output_and_input_belong_to_their_steps(record):
     trace = record("name = input('Who? ')\nprint('hello', name)\nx = 1\n", stdin="Ada\n")
     assert [(step.output, step.input) for step in trace.steps] == [

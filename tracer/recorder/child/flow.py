@@ -27,7 +27,10 @@ def between(
     (if_true, true_arrival), (if_false, false_arrival) = _ways(block, done)
     if true_arrival is following and known is not False:
         # `if ready: pass` leads to the same place either way.
-        return ("run", []) if false_arrival is following and not known else ("true", if_true)
+        unsure = false_arrival is following and not known
+        return (
+            ("run", [each for each in if_true if each in if_false]) if unsure else ("true", if_true)
+        )
     if following and done.holds(following):
         return "true", []
     return "false", if_false if false_arrival is following else []

@@ -13,7 +13,7 @@ from tracer.recorder.child.syntax import ast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
     from types import CodeType
     from typing import Any
 
@@ -88,6 +88,11 @@ class Point:
                 opens = self is self.routine.entrance
                 self.routes[following] = "run", flow.opening(block) if opens else []
         return self.routes[following]
+
+    def outside_comprehensions(self, names: Iterable[str]) -> Iterable[str]:
+        """From 3.12 a comprehension's variables take the frame's places until it has unwound."""
+        inner = self.effects.comprehension_names if self.logged else None
+        return [name for name in names if name not in inner] if inner else names
 
     def binds_on(self, event: str) -> bool:
         return event == "true" or (event == "run" and self.statement.kind not in TESTS)

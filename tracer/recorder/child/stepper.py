@@ -60,7 +60,7 @@ class Stepper:
     def fail(self, call: Call, point: Point, exception: str) -> None:
         """Log a step that an exception ended, with whatever it had done by then."""
         self._settle(call, self._observer.record_writes(call, point, finished=True), finished=True)
-        self._variables.refresh(self._scope(call), point.binds)
+        self._variables.refresh(self._scope(call), point.outside_comprehensions(point.binds))
         self._variables.refresh(point.routine.module, point.global_binds)
         self.log_step(point.routine.action(point.statement, "raise"), exception)
 
@@ -113,13 +113,11 @@ class Stepper:
             return
         scope = self._scope(call)
         if finished and (everything or self._observer.conditions.threaded) and scope is call:
-            refresh(call, call.names())
+            refresh(call, point.outside_comprehensions(call.names()))
         elif finished:
-            refresh(scope, point.rereads)
+            refresh(scope, point.outside_comprehensions(point.rereads))
         elif point.logged and point.effects.binds_early:
-            # From 3.12 a comprehension's own variables stand in the frame's places while it runs.
-            inner = point.effects.comprehension_names
-            refresh(scope, (name for name in point.binds + point.rereads if name not in inner))
+            refresh(scope, point.outside_comprehensions(point.binds + point.rereads))
             refresh(point.routine.module, point.global_binds)
         refresh(point.routine.module, point.global_rereads)
 
