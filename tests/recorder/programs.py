@@ -76,7 +76,7 @@ EXTRAS = {
 }  # fmt: skip
 PARTS = {
     "I": ["0", "1", "-1", "i", "j", "i + 1", "turn % 3", "len(a) - 1", "h[0]", "same(j)", "grow(<L>)",
-          "shrink(<L>)", "n.key", "(j := 1 - j)"],
+          "shrink(<L>)", "n.key", "(j := 1 - j)", "[i][0]", "turn"],
     "L": ["a", "c", "b", "b[<I>]", "d[0]", "d['k']", "n.items", "m.items", "n.next.items", "t[0]", "t[2]",
           "p.left", "k", "outer", "g[<I>]", "same(a)", "d.setdefault(<I>, [])", "d.get(0)", "n.shared"],
     "D": ["d", "e", "g"],
@@ -93,7 +93,7 @@ x = <V>;c = <L>;a = <L>;m = <N>;i = <I>;del x;c = <L>[:];i, j = j, i
 x = [<L>.append(z) for z in (1, 2)];x = [z.pop() for z in b];c.extend(drain(<L>));x = sum(drain(h))
 <D>[<I>] = <V>;<D>[<I>] += 1;del <D>[<I>];<D>.pop(<I>, 0);<D>.popitem();<D>.update({<I>: <V>});<D>[1.0] = 3
 <D>[i, j] = <V>;<D>.setdefault(<I>, <V>);e.move_to_end(<I>);e.move_to_end(<I>, False);e.popitem(last=False)
-<D>[<I>], <D>[<I>] = <V>, <V>;d[<N>] = <V>;d |= {<I>: 1};tally[<I>] += 1;tally.update([<I>]);tally -= tally
+<D>[<I>], <D>[<I>] = <V>, <V>;d[<N>] = <V>;d |= {<I>: 1};s.update([<I>, <I>]);x = s.pop();tally[<I>] += 1;tally.update([<I>]);tally -= tally
 s.add(<I>);s.discard(<I>);s.remove(<I>);s.pop();s |= {<I>};s ^= {1, <I>};s.add(s.pop() + 1);s.add(1.0)
 q.append(<V>);q.appendleft(<V>);q.pop();q.rotate(<I>);q.extend([<V>]);q[<I>] = <V>;w.append(<I>);w.appendleft(i)
 heapq.heappush(h, <I>);heapq.heappop(h);heapq.heapreplace(h, <I>);heapq.heappushpop(h, <I>);bisect.insort(h, <I>)

@@ -8,7 +8,7 @@ from hypothesis import given, reject
 
 import tracer
 from tests.recorder import oracle
-from tests.recorder.programs import EXTRAS, branching_programs, mutating_programs
+from tests.recorder.programs import EXTRAS, PRELUDE, SETUP, branching_programs, mutating_programs
 
 
 def recorded(source):
@@ -72,3 +72,17 @@ def test_the_steps_are_the_statements_that_ran(source):
         return [place for place in places if place != call and place[0] not in unsure]
 
     assert sure(found) == sure(expected)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "d[[0][0]], d[turn + 10] = turn, 1",
+        "same(0); a[::2] = [turn, -turn]",
+        "a[0 : same(1)] = [turn, turn]",
+        "x = a[same(turn % 2)] = grow(a)",
+    ],
+)
+def test_writes_that_a_shortcut_could_mistake(statement):
+    body = "".join(f"    {each}\n" for each in statement.split("; "))
+    check_states(f"{PRELUDE.format(imports='', finalizer='')}{SETUP}for turn in range(15):\n{body}")

@@ -101,6 +101,12 @@ class Guards:
         entry = self._table.direct[id(container)]
         return entry.stored(guess if entry.differs_at(guess) else UNKNOWN)
 
+    def stored_twice(self, container: Any, *keys: Any) -> None:
+        """A dict's new key would be taken for the only write, if the other cannot be looked up."""
+        entry = self._table.direct.get(id(container))
+        if isinstance(entry, KeyedEntry) and not all(map(entry.can_look_up, keys)):
+            entry.touched()
+
     def stored_within(self, container: Any, keys: Any) -> Any:
         """`container[outer][inner] = ...`, where `container[outer]` is made anew each time."""
         entry = self._table.direct[id(container)]

@@ -52,7 +52,7 @@ class KeyedEntry(Entry):
             self.slots.pop(key, None)
         self.table.write((REMOVE, self.number, slot))
 
-    def _can_look_up(self, key: Any) -> bool:
+    def can_look_up(self, key: Any) -> bool:
         return self.slots is not None and (
             type(key) is int
             or type(key) is str
@@ -61,7 +61,7 @@ class KeyedEntry(Entry):
 
     def _removed(self, key: Any) -> bool:
         """Record the loss of one key, if it is this one."""
-        if self._can_look_up(key) and key in self.slots and key not in self.target:  # type: ignore[operator]
+        if self.can_look_up(key) and key in self.slots and key not in self.target:  # type: ignore[operator]
             self._remove(self.slots[key])  # type: ignore[index]
             return True
         return False
@@ -74,7 +74,7 @@ class KeyedEntry(Entry):
         kinds = (dict, set, frozenset, list, tuple, str) if takes_sequences else (dict,)
         if self.slots is None or not any(kind is each for each in kinds):
             return None
-        return list(operand) if all(map(self._can_look_up, operand)) else None
+        return list(operand) if all(map(self.can_look_up, operand)) else None
 
     def held(self) -> Iterable[Any]:
         return self.shadow.values()  # type: ignore[no-any-return]
@@ -244,7 +244,7 @@ class MappingEntry(KeyedEntry):
         self.values = {slot: self.table.stand_in(value) for slot, value in self.values.items()}
 
     def item(self, key: Any) -> Any:
-        if not self._can_look_up(key):
+        if not self.can_look_up(key):
             raise NoShortcut
         return self.values[self.slots[key]]  # type: ignore[index]
 
@@ -258,7 +258,7 @@ class MappingEntry(KeyedEntry):
             self._put(key, value)
 
     def stored(self, key: Any) -> Any:
-        if self._can_look_up(key):
+        if self.can_look_up(key):
             value = dict.get(self.target, key, UNKNOWN)
             slot = self.slots.get(key)  # type: ignore[union-attr]
             if slot is not None:
@@ -276,7 +276,7 @@ class MappingEntry(KeyedEntry):
         return super().stored(key)
 
     def differs_at(self, key: Any) -> bool:
-        if not self._can_look_up(key) or key not in self.slots:  # type: ignore[operator]
+        if not self.can_look_up(key) or key not in self.slots:  # type: ignore[operator]
             return False
         return not self.table.same(self.item(key), dict.get(self.target, key))
 
@@ -309,7 +309,7 @@ class MappingEntry(KeyedEntry):
             ends = (self.shadow[next(walk(self.shadow))] for walk in (reversed, iter))
             if not any(map(self._removed, ends)):
                 self.deleted(UNKNOWN)
-        elif method == "move_to_end" and self._can_look_up(key) and key in self.slots:
+        elif method == "move_to_end" and self.can_look_up(key) and key in self.slots:
             self._moved(self.slots[key])
         else:
             self.touched()

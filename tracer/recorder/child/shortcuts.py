@@ -116,7 +116,7 @@ class Shortcut:
         else:
             key = paths.optional(target.slice, as_index=True)
             record = f"direct[id({{0}})].{'deleted' if deletes else 'stored'}({{1}})"
-            if key is None and not deletes:
+            if key is None and not deletes and self._may_be_returned(target.slice):
                 record = "(stored_somewhere({0}, call.returned) if alone else touched_or_fail({0}))"
             write = Write(container, key or "UNKNOWN", record, "[]")
             if isinstance(target.value, ast.Subscript) and self._is_array(target.value.value):
@@ -136,6 +136,13 @@ class Shortcut:
                 getattr(target, "slice", None), ast.Slice
             )
         self._writes.append(write)
+
+    def _may_be_returned(self, key: ast.expr) -> bool:
+        """Whether a key is likely what one of the script's functions returns, and so no slice."""
+        if not isinstance(key, ast.Call):
+            return False
+        callee = self._paths.resolve(key.func)
+        return callee is UNKNOWN or self._routine.is_scripts(callee)
 
     def _is_array(self, node: ast.AST) -> bool:
         return classes.full_name(type(self._paths.current_value(node))) == "numpy.ndarray"
@@ -281,13 +288,16 @@ class Shortcut:
         if self._paths.movable and writes and not self._only_stores_at_end():
             listed = "".join(f"{container}, {key}, " for container, key in places)
             lines.append(f"if not finished or call.pinned: pin(call, ({listed}), finished)")
-        for index, (write, (container, _)) in enumerate(zip(writes, places, strict=True)):
+        for index, (write, (container, key)) in enumerate(zip(writes, places, strict=True)):
             for hop, through in hops:
                 if through == write.through or (write.through == "*" and through != "[]"):
                     lines.append(f"if {hop} is {container} is not None: raise NoShortcut")
-            for earlier, (other, _) in zip(writes[:index], places, strict=False):
+            for earlier, (other, other_key) in zip(writes[:index], places, strict=False):
                 if not (write.is_plain_store and earlier.is_plain_store):
                     lines.append(f"if {other} is {container}: touched({container})")
+                elif write.through == "[]":
+                    is_dict = f"type({container}) is not list and {other} is {container}"
+                    lines.append(f"if {is_dict}: stored_twice({container}, {other_key}, {key})")
         for write, (container, key) in zip(writes, places, strict=True):
             lines += [f"if {container} is not None:", f"    {write.record.format(container, key)}"]
         if self._only_stores_at_end() and self._growth:
