@@ -28,6 +28,14 @@ class Pair:
 class Stack(list):
     def push(self, item):
         self.append(item)
+    def insert(self, index, item):
+        super().insert(index, item)
+    @property
+    def top(self):
+        return self[-1]
+    @top.setter
+    def top(self, item):
+        self[-1] = item
 def grow(target):
     target.append(7)
     return len(target) % 2
@@ -61,7 +69,7 @@ EXTRAS = {
     "plain": ("", "", "g = {0: [], 1: []}\n", ()),
     "defaultdict": (
         "", "", "g = defaultdict(list)\nmany = [defaultdict(int) for _ in range(6)]\n",
-        ("x = g[<I>]", "x = [g[z] for z in (4, i)]", "many[<I>][<I>] += 1", "x = many[<I>][<I>]",
+        ("x = g[<I>]", "x = g.pop(<I>, []) + g[<I>]", "x = g.popitem(), g[<I>]", "del g[h[<I>]]", "x = [g[z] for z in (4, i)]", "many[<I>][<I>] += 1", "x = many[<I>][<I>]",
          "x = '{0[7]}'.format(g)", "x = max([5, 6], key=g.__getitem__)", "x = same(g)[8]"),
     ),
     "finalizer": ("", "    def __del__(self):\n        return\n", "g = {0: [], 1: []}\n", ()),
@@ -100,6 +108,7 @@ heapq.heappush(h, <I>);heapq.heappop(h);heapq.heapreplace(h, <I>);heapq.heappush
 random.Random(turn).shuffle(<L>);h.sort(reverse=True);operator.setitem(<L>, 0, <V>);list.append(<L>, <V>)
 <N>.key = <V>;<N>.next = <N>;<N>.key += 1;del <N>.key;<N>.add(<V>);<N>.items += [<V>];setattr(<N>, 'extra', <V>)
 m.next, m, n = n, m.next, m;n.next, n.next.key = <N>, <V>;p.right = <V>;del p.right;k.push(<V>);k.note = <V>
+k.top = <V>;k.top += [1];heapq._siftup(h, 0);<D>.setdefault(<I>, <D>.pop(<I>));x = [<D>.pop(<I>), <D>[<I>]];del <D>[a[1]]
 by[<I>] = 65;by.append(66);by += b'z';text += 'yz';text = text[1:];text = 'w' + text;<N>.key = text
 f = <L>.append;f(<V>);f = partial(<L>.insert, 0);f = heapq.heappop;f(h);n.hook = <L>.append;n.hook(<V>)
 it = map(<L>.append, [1, 2, 3]);it = (<L>.pop() for _ in range(3));x = next(it);exec('outer.append(1)')\

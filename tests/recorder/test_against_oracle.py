@@ -81,6 +81,10 @@ def test_the_steps_are_the_statements_that_ran(source):
         "same(0); a[::2] = [turn, -turn]",
         "a[0 : same(1)] = [turn, turn]",
         "x = a[same(turn % 2)] = grow(a)",
+        "k.insert(0, turn)",
+        "d[9] = 1; d.setdefault(turn + 10, d.pop(9))",
+        "d[9] = turn; x = d.pop(9), d.setdefault(9, -1)",
+        "h[0] = 999 + turn; heapq._siftup(h, 0)",
     ],
 )
 def test_writes_that_a_shortcut_could_mistake(statement):

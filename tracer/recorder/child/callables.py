@@ -95,16 +95,16 @@ FIRST_ARGUMENT_WRITERS = {
 }
 
 _QUIET_PACKAGES = _words("""abc bisect cmath codecs copy copyreg decimal encodings enum fractions
-    heapq json numbers numpy pprint random re reprlib statistics string textwrap typing _pydatetime
+    json numbers numpy pprint random re reprlib statistics string textwrap typing _pydatetime
     _strptime""")
 _WRITTEN_PARAMETER = {
     "random.Random.shuffle": 1,
     "functools.cached_property.__get__": 1,
-    "collections.Counter.__missing__": None,
-    "collections.Counter.most_common": None,
-    "collections.Counter.total": None,
-    "collections.Counter.__repr__": None,
+    "copy.deepcopy": 1,
 }
+_QUIET_FUNCTIONS = _words("""collections.Counter.__missing__ collections.Counter.most_common
+    collections.Counter.total collections.Counter.__repr__ heapq.nsmallest heapq.nlargest
+    heapq.merge""")
 
 QUIET, LOUD, COUNTS = -1, -2, -3
 """COUNTS: `Counter.update`, which changes only the counts of the keys that it is given."""
@@ -115,7 +115,9 @@ def judge_library_code(code: CodeType, module: str) -> int:
     index of the one parameter that it changes."""
     name = f"{module}.{code.co_qualname}"
     if name in _WRITTEN_PARAMETER:
-        return _WRITTEN_PARAMETER[name] or QUIET
+        return _WRITTEN_PARAMETER[name]
+    if name.partition(".<locals>")[0] in _QUIET_FUNCTIONS:
+        return QUIET
     if name in ("collections.Counter.update", "collections.Counter.subtract"):
         return COUNTS
     if name.startswith("collections.Counter."):

@@ -32,6 +32,10 @@ def identical(these: Any, those: Any) -> bool:
     return len(these) == len(those) and all(map(is_, these, those))
 
 
+def _has_python_setter(descriptor: Any) -> bool:
+    return type(descriptor) is property and type(descriptor.fset) is classes.FunctionType
+
+
 class Entry:
     """An instance, which has fields only. Subclasses add the items of each built-in container."""
 
@@ -139,6 +143,8 @@ class Entry:
     def stored_attribute(self, name: str) -> Any:
         """Record `target.name = ...`, and return the value."""
         layout = self.layout
+        if name in layout.computed and _has_python_setter(classes.lookup(layout.kind, name)):
+            return UNKNOWN  # The setter's own steps say what it does.
         if name in layout.computed or not layout.has_fields:
             raise NoShortcut
         value = layout.read_field(self.target, name)

@@ -249,13 +249,25 @@ class MappingEntry(KeyedEntry):
         return self.values[self.slots[key]]  # type: ignore[index]
 
     def grown(self) -> None:
-        """Record new keys, given that nothing else has changed. They are the last ones."""
-        growth = dict.__len__(self.target) - len(self.shadow)
-        if growth < 0 or (growth and self.layout.overrides_items):
+        """Record new keys. If one has gone as well, that is left to the write that removed it."""
+        if self.layout.overrides_items:
             raise NoShortcut
+        self._record_last_keys()
+
+    def _record_last_keys(self) -> bool:
+        """False, with nothing recorded, unless the keys are the old ones and then some more."""
+        growth = dict.__len__(self.target) - len(self.shadow)
         latest = reversed(dict.items(self.target))
-        for key, value in [next(latest) for _ in range(growth)][::-1]:
+        added = [next(latest) for _ in range(growth)]
+        # The dict beneath an OrderedDict does not follow `move_to_end`.
+        is_checked = growth >= 0 and self.shadow and self.layout.base != "OrderedDict"
+        if growth < 0 or (
+            is_checked and next(latest)[0] is not next(reversed(self.shadow.values()))
+        ):
+            return False
+        for key, value in reversed(added):
             self._put(key, value)
+        return True
 
     def stored(self, key: Any) -> Any:
         if self.can_look_up(key):
@@ -292,9 +304,10 @@ class MappingEntry(KeyedEntry):
                 self.stored(key)
 
     def deleted(self, key: Any) -> None:
-        if self.layout.overrides_items or (
-            len(self.target) != len(self.shadow) and not self._removed(key)
-        ):
+        """The same statement may have added keys, this one among them."""
+        if not self._removed(key) and self.differs_at(key):
+            self.stored(key)
+        if not (self.can_look_up(key) and self._record_last_keys()):
             self.touched()
 
     def called(self, method: str, key: Any) -> None:
@@ -306,9 +319,8 @@ class MappingEntry(KeyedEntry):
         elif method == "pop":
             self.deleted(key)
         elif method == "popitem" and self.shadow:
-            ends = (self.shadow[next(walk(self.shadow))] for walk in (reversed, iter))
-            if not any(map(self._removed, ends)):
-                self.deleted(UNKNOWN)
+            last = self.shadow[next(reversed(self.shadow))]
+            self.deleted(next(iter(self.shadow.values())) if last in self.target else last)
         elif method == "move_to_end" and self.can_look_up(key) and key in self.slots:
             self._moved(self.slots[key])
         else:

@@ -181,8 +181,13 @@ class Shortcut:
             self._growth.append(f"grown({self._paths.code(function.value)})")
             self._paths.hops = hops
             return
-        key = self._key_of(node, name)
-        self._add_call(node, function.value, key, f"method({{0}}, {name!r}, {{1}}, {arguments})")
+        record = f"method({{0}}, {name!r}, {{1}}, {arguments})"
+        if (
+            isinstance(function.value, ast.Call)
+            and self._paths.resolve(function.value.func) is super
+        ):
+            record = "touched_or_fail({0})"  # The receiver's own method is not the one that runs.
+        self._add_call(node, function.value, self._key_of(node, name), record)
         if name in ("__setattr__", "__delattr__", "__init__"):
             self._writes[-1].through = "*"
 
