@@ -20,7 +20,7 @@ class TooLarge(BaseException):
 
 def text(value, open_ids=()):
     kind = type(value)
-    if kind is types.BuiltinFunctionType:
+    if kind in (types.BuiltinFunctionType, types.FunctionType):
         return f"<function {value.__name__}>"
     if kind.__module__ == "numpy" and kind.__name__ == "ndarray":
         return f"array({value.tolist()})"
@@ -59,7 +59,7 @@ def text(value, open_ids=()):
     if isinstance(value, dict):
         pairs = f"{{{joined(f'{inner(key)}: {inner(item)}' for key, item in value.items())}}}"
         if kind is defaultdict:
-            return f"defaultdict({value.default_factory!r}, {pairs})"
+            return f"defaultdict({inner(value.default_factory)}, {pairs})"
         return pairs if kind is dict else f"OrderedDict({pairs if value else ''})"
     slots = {
         name: getattr(value, name)

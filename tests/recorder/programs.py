@@ -46,6 +46,8 @@ def rebind():
     global outer
     outer = list(outer)
     return 1
+def branch():
+    return defaultdict(branch)
 def same(value):
     return value
 def drain(target):
@@ -68,8 +70,8 @@ i, j, x = 0, 1, 2.5
 EXTRAS = {
     "plain": ("", "", "g = {0: [], 1: []}\n", ()),
     "defaultdict": (
-        "", "", "g = defaultdict(list)\nmany = [defaultdict(int) for _ in range(6)]\n",
-        ("x = g[<I>]", "x = g.pop(<I>, []) + g[<I>]", "x = g.popitem(), g[<I>]", "del g[h[<I>]]", "x = [g[z] for z in (4, i)]", "many[<I>][<I>] += 1", "x = many[<I>][<I>]",
+        "", "", "g = defaultdict(list)\nmany = [defaultdict(int) for _ in range(6)]\ndeep = defaultdict(branch)\n",
+        ("x = g[<I>]", "x = g.pop(<I>, []) + g[<I>]", "x = g.popitem(), g[<I>]", "del g[h[<I>]]", "x = [g[z] for z in (4, i)]", "many[<I>][<I>] += 1", "x = many[<I>][<I>]", "x = deep[<I>][<I>][<I>]",
          "x = '{0[7]}'.format(g)", "x = max([5, 6], key=g.__getitem__)", "x = same(g)[8]"),
     ),
     "finalizer": ("", "    def __del__(self):\n        return\n", "g = {0: [], 1: []}\n", ()),

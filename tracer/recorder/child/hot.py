@@ -101,7 +101,9 @@ def _bind_lines(names: tuple[str, ...], routine: Routine, call: Call) -> tuple[l
     for index, name in enumerate(names):
         key, in_cell = routine.places[name] if routine.places else (name, False)
         value = f"value{index}"
-        lines.append(f"{value} = S[{key!r}]" if not in_cell else f"{value} = read(call, {name!r})")
+        lines.append(
+            f"{value} = S[{key!r}]" if not in_cell else f"{value} = read_bound(call, {name!r})"
+        )
         if routine.kind == "module":
             general = f"{value} = bind_global(module, {name!r}, {value})"
         else:

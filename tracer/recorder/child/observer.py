@@ -47,7 +47,7 @@ class Observer:
             "record_binding": self.variables.record,
             "refresh": self.variables.refresh,
             "write": table.write,
-            "read": Call.read_bound,
+            "read_bound": Call.read_bound,
             "open_variables": open_variables,
             "Call": Call,
             "RETURN": RETURN,

@@ -7,7 +7,7 @@ written places (before any write moves them), and last the writes.
 
 from __future__ import annotations
 
-from tracer.recorder.child import callables, classes
+from tracer.recorder.child import callables, classes, syntax
 from tracer.recorder.child.entries import UNKNOWN
 from tracer.recorder.child.paths import NoPath, Paths
 from tracer.recorder.child.syntax import ast
@@ -94,17 +94,36 @@ class Shortcut:
 
     def _plan_reads(self) -> None:
         hops, self._paths.hops = self._paths.hops, None
-        reads = [self._paths.optional(node) for node in reversed(self._effects.reads)]
+        # Shorter paths first: `outer[a][b]` can be followed only once `outer[a]` is recorded.
+        nodes = sorted(self._effects.reads, key=lambda node: sum(1 for _ in syntax.walk(node)))
+        movable, self._paths.movable = self._paths.movable, False
+        reads = list(map(self._paths.optional, nodes))
+        is_unsure = self._effects.binds_early or (self._paths.movable and self._acts_midway())
+        self._paths.movable = movable
         self._paths.hops = hops
-        if self._reads_any_key or None in reads:
+        if self._reads_any_key or None in reads or (reads and is_unsure):
             self._growth.insert(0, "read_any()")
         elif reads:
-            each = "; ".join(f"read({code})" for code in reads)
-            self._growth[:0] = [
-                "if not read_all_if_few():",
-                f"    try: {each}",
-                "    except SHORTCUT_ERRORS: read_any()",
-            ]
+            lines = ["if not read_all_if_few():"]
+            for code in reads:
+                lines += [
+                    f"    try: read({code})",
+                    "    except NotThere: pass",
+                    "    except SHORTCUT_ERRORS: read_any()",
+                ]
+            self._growth[:0] = lines
+
+    def _acts_midway(self) -> bool:
+        """Whether anything may be changed before the statement has made its last read."""
+        node = self._statement.node
+        last_call = node.value if isinstance(node, ast.Expr) else None
+        callees = (
+            self._paths.resolve(each.func) for each in self._effects.calls if each is not last_call
+        )
+        return len(self._effects.stores) > 1 or not all(
+            type(callee) is classes.BuiltinFunctionType and callables.is_harmless(callee, 0)
+            for callee in callees
+        )
 
     def _plan_store(self, target: ast.Subscript | ast.Attribute) -> None:
         paths = self._paths
