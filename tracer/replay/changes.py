@@ -103,8 +103,8 @@ class VariableChange:
         """Lines for a card: the whole values if each fits a line, else the brief form."""
         if whole := self.whole(width, self.digits):
             return [ARROW.join(whole)]
-        if self.moments[0].value is ABSENT and len(self.moments) == 2:
-            return self.whole(digits=self.digits) or self.texts(WHOLE_WIDTH - 50, BRIEF_DIGITS)
+        if self.moments[0].value is ABSENT and len(self.moments) == 2:  # It may take a few lines.
+            return self.whole(digits=self.digits) or self.texts(2 * width, BRIEF_DIGITS)
         return self.brief(width, SUMMARY_DIGITS, most=6)
 
     def brief(self, width: int, digits: int | None = BRIEF_DIGITS, most: int = 4) -> list[str]:
@@ -156,9 +156,8 @@ class VariableChange:
                 if earlier and earlier.new.value is not ABSENT:
                     merged[element.label] = earlier._replace(new=element.new)
                 else:
-                    merged[(index, element.label) if element.label in merged else element.label] = (
-                        element
-                    )
+                    is_taken = element.label in merged
+                    merged[(index, element.label) if is_taken else element.label] = element
         changed = [
             element
             for element in merged.values()

@@ -3,8 +3,10 @@
 import ast
 import random
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
+from itertools import islice
+from math import floor, isnan, log10
 from typing import Any
 
 from rich.text import Text
@@ -18,7 +20,15 @@ from tracer.replay.loops import enclosing_loops
 from tracer.replay.results import parse_value
 from tracer.replay.run import Run
 from tracer.replay.steps import step_elements
-from tracer.replay.text import BRIEF_DIGITS, MORE, Writer, float_text, is_cut, visible
+from tracer.replay.text import (
+    BRIEF_DIGITS,
+    MORE,
+    SUMMARY_DIGITS,
+    Writer,
+    float_text,
+    is_cut,
+    visible,
+)
 from tracer.teach.operands import Operands, parse_statement
 
 _ANSWER_WIDTH = 40
@@ -54,10 +64,8 @@ class Question:
         where = [card.place, *(f"pass {loop.pass_at(self.step) + 1}" for loop in loops)]
         lines = page.wrap(" › ".join(filter(None, where)), QUIET) if any(where) else []
         lines += code_lines(page, card)
-        before, writer = (
-            self.run.data_at(self.step - 1, card.stint.call),
-            Writer(history, self.step - 1, 6),
-        )
+        before = self.run.data_at(self.step - 1, card.stint.call)
+        writer = Writer(history, self.step - 1, SUMMARY_DIGITS)
         bound = set(history.action(self.step).binds) - set(Operands(self.run, self.step).values)
         known = [name for name in card.statement.names if name in before and name not in bound]
         lines += [Text("before it", QUIET)] * bool(known)
@@ -88,12 +96,10 @@ def _agree(given: Any, value: Any) -> bool:
         same_keys = isinstance(given, dict) and given.keys() == value.keys()
         return same_keys and all(_agree(given[key], each) for key, each in value.items())
     if isinstance(value, float) and isinstance(given, int | float) and given != value:
-        exponent = Decimal(float_text(value, BRIEF_DIGITS).removesuffix(MORE)).as_tuple().exponent
-        if not isinstance(exponent, int):
-            return given != given and value != value
-        is_rounded = MORE in float_text(value, BRIEF_DIGITS) or len(repr(value)) > BRIEF_DIGITS + 1
-        places = Decimal(f"{value:.{BRIEF_DIGITS - 1}e}").as_tuple().exponent
-        return is_rounded and abs(given - value) <= 0.5000001 * 10.0 ** min(int(places), -1)
+        if MORE not in float_text(value, BRIEF_DIGITS):
+            return isnan(given) and isnan(value)
+        last_digit = 10.0 ** (floor(log10(abs(value))) + 1 - BRIEF_DIGITS)
+        return abs(given - value) <= last_digit * 0.5000001
     return bool(given == value)
 
 
@@ -109,18 +115,17 @@ def _question_at(run: Run, step: int) -> Question | None:
     changes = [each for each in StepCard(run, step).values if not each.stays]
     options = [(visible(change.name), change.moments[-1]) for change in changes[:1]]
     if changes and changes[0].edited:
-        elements = [each for _, each in zip(range(2), step_elements(history, step), strict=False)]
-        if len(elements) == 1 and elements[0].label.endswith("]") | ("." in elements[0].label):
-            options.insert(isinstance(tree, ast.Expr), (elements[0].label, elements[0].new))
+        elements = list(islice(step_elements(history, step), 2))
+        if len(elements) == 1 and not elements[0].label.isidentifier():
+            # After `append`, ask for the whole list; after `xs[i] = ...`, for the element.
+            place = 1 if isinstance(tree, ast.Expr) else 0
+            options.insert(place, (elements[0].label, elements[0].new))
     for subject, moment in options:
         shown = moment_text(history, moment, _ANSWER_WIDTH, BRIEF_DIGITS)
         if shown and not is_cut(shown):
-            try:
-                return Question(
-                    run, step, subject, parse_value(moment_text(history, moment, None) or ""), shown
-                )
-            except ValueError:
-                continue
+            with suppress(ValueError):  # It is no literal.
+                value = parse_value(moment_text(history, moment, None) or "")
+                return Question(run, step, subject, value, shown)
     return None
 
 

@@ -59,9 +59,10 @@ def _loop_exercise(table: Table, where: str, columns: tuple[str, ...]) -> Exerci
     ]
     statement, shown = table.loop.statement, min(len(table), _MAX_ROWS)
     heading = f"Line {statement.line}, {table.run.summary(statement).removesuffix(':')}"
-    heading += f" (inside {where})" * bool(where) + f": the first {counted(shown, 'pass')}" * (
-        shown < len(table)
-    )
+    if where:
+        heading += f" (inside {where})"
+    if shown < len(table):
+        heading += f": the first {counted(shown, 'pass')}"
     passes = (table[index] for index in range(shown))
     rows = [
         (str(each.index + 1), [Cell(_answer(each.changes.get(name))) for name in names])
