@@ -2,7 +2,11 @@
 
 import asyncio
 import gc
+import json
 import random
+import subprocess
+import sys
+from pathlib import Path
 from statistics import median
 from time import process_time
 
@@ -40,10 +44,14 @@ async def _costs(saved):
     return len(replay.history), opening, median(jumps), max(jumps), median(presses)
 
 
+def _in_a_new_process(saved):
+    return json.loads(subprocess.check_output([sys.executable, "-m", __name__, saved]))
+
+
 def viewer(scratch):
     saved = scratch / "trace.json"
     measure(*TRACER, "record", "assign-to-centroids", "-o", saved)
-    lesson_press = asyncio.run(_costs(saved))[-1]
+    lesson_press = _in_a_new_process(saved)[-1]
     runs = [
         (WORKLOADS / f"{name}.py", TENFOLD[name])
         for name in ("sieve", "kmeans", "fibonacci", "edit_distance")
@@ -59,7 +67,7 @@ def viewer(scratch):
     )
     for script, size in runs:
         recording = measure(*TRACER, "record", script, "-o", saved, "--", size).cpu
-        steps, opening, jump, worst, press = asyncio.run(_costs(saved))
+        steps, opening, jump, worst, press = _in_a_new_process(saved)
         jumps = f"1/{recording / jump:.0f}, 1/{recording / worst:.0f}"
         print_row(
             script.stem,
@@ -70,3 +78,7 @@ def viewer(scratch):
             f"{press / lesson_press:.1f}",
         )
     print(f"\nA key press on the 30-step lesson takes {1000 * lesson_press:.1f} ms.")
+
+
+if __name__ == "__main__":
+    print(json.dumps(asyncio.run(_costs(Path(sys.argv[1])))))

@@ -10,6 +10,7 @@ from tracer.replay.replay import Replay
 from tracer.replay.steps import Steps
 from tracer.replay.tables import UNCHANGED, Table
 from tracer.replay.text import visible
+from tracer.trace.loading import collector_paused
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(\.\d+)?(e[-+]\d+)?")
@@ -31,8 +32,10 @@ def _cell(value: object) -> object:
 
 def to_csv(replay: Replay, all_changes: bool) -> str:
     """A run with no loop has no table, so it gives its changes."""
-    tables = [] if all_changes else [Table(replay.run, loop) for loop in all_loops(replay.run)]
-    return write_rows(_passes(tables) if tables else _changes(replay))
+    with collector_paused():
+        loops = () if all_changes else all_loops(replay.run)
+        tables = [Table(replay.run, loop) for loop in loops]
+        return write_rows(_passes(tables) if tables else _changes(replay))
 
 
 def _passes(tables: list[Table]) -> Iterator[list[object]]:

@@ -193,7 +193,7 @@ class StepCard(Card):
     @property
     def remarks(self) -> list[str]:
         history, step = self.run.history, self.last
-        idle = named_elements(history, step, history.idle_edits.get(step, [])[:4])
+        idle = named_elements(history, step, history.idle_edits_at(step)[:4])
         remarks = [f"{label} stays {moment_text(history, new, 60)}" for label, _, new in idle]
         shown = [remark for remark in remarks if not remark.startswith(self._hidden_prefixes())]
         return shown if self.statement.kind == "assign" else []

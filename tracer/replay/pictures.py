@@ -83,7 +83,7 @@ def _written(history: History, number: int, first: int, last: int) -> set[int]:
     edits = history.objects[number].edits
     span = history.objects[number].edits_between(first - 1, last)[-_MARKED_EDITS:]
     found = [edits[index] for index in span]
-    idle = history.idle_edits.get(last, []) if first == last else []
+    idle = history.idle_edits_at(last) if first == last else []
     places = set()
     for _, target, code, place, old, new in (*found, *idle):
         if target == number and code == SPLICE:
@@ -99,7 +99,7 @@ def _written(history: History, number: int, first: int, last: int) -> set[int]:
 
 def _written_in_rows(history: History, number: int, first: int, last: int) -> set[tuple[int, int]]:
     span = history.edits_between(first - 1, last)[-_MARKED_EDITS:]
-    edits = [*(history.edits[index] for index in span), *history.idle_edits.get(last, [])]
+    edits = [*(history.edits[index] for index in span), *history.idle_edits_at(last)]
     edited, rows = {edit[1] for edit in edits}, history.contents(number, last).items
     written = set()
     replaced = _written(history, number, first, last)

@@ -115,7 +115,11 @@ def sharing(
         if number is None:
             continue
         contents = history.contents(number, step)
-        if number not in paths and len(frontier) < budget:
+        items = contents.items
+        is_flat = (
+            type(items) is list and list not in map(type, items[:budget]) and not contents.fields
+        )
+        if number not in paths and len(frontier) < budget and not is_flat:
             inside: Iterable[tuple[str, Value]] = members(history, contents, step)
             for _, (label, item) in zip(range(budget // 4), inside, strict=False):
                 if number_of(item) is not None:

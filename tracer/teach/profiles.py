@@ -55,7 +55,7 @@ class Profile:
     def __post_init__(self) -> None:
         history = self.run.history
         edits: dict[int, list[Edit]] = defaultdict(list)
-        for edit in history.edits:
+        for edit in history.edits + history.idle_edits:
             edits[edit[0]].append(edit)
         for step in range(1, len(history) + 1):
             action, stint = history.action(step), history.stint(step)
@@ -63,8 +63,8 @@ class Profile:
                 self.tests[action.statement].append((step, action.event == "true"))
             for scope, name in history.bound_at(step):
                 self._note(scope, name, step, history.value(scope, name, step))
-            if step in edits or step in history.idle_edits:
-                self._note_edits(step, edits.get(step, []) + history.idle_edits.get(step, []))
+            if step in edits:
+                self._note_edits(step, edits[step])
             if (
                 stint.exit in (RETURN, YIELD)
                 and stint.result is not None

@@ -30,7 +30,11 @@ def check_tables(recording: Recording) -> None:
         require(statement.loop is None or 0 <= statement.loop < number, "a loop holds itself")
     for function in recording.functions:
         refers(function.statement, recording.statements, "statement")
-    require(recording.functions[0].kind == "module", "its first function is not the script")
+        require(function.module >= 0, "a function belongs to no module")
+    require(
+        (recording.functions[0].kind, recording.functions[0].module) == ("module", 0),
+        "its first function is not the script",
+    )
     for action in recording.actions:
         refers(action.statement, recording.statements, "statement")
         require((action.function is not None) == (action.event == "call"), "a call has no function")

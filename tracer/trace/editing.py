@@ -19,6 +19,7 @@ from tracer.trace.objects import (
 )
 from tracer.trace.records import APPEND, PUT, REMOVE, REMOVE_FIELD, SET, SET_FIELD, SPLICE
 
+_LONG_SEQUENCE = 64
 _LEAF_KINDS = ("value", "function", "class", "module", "opaque")
 
 
@@ -69,10 +70,10 @@ class Editor:
     ) -> None:
         require(type(items) is list, "an object's items are not a list")
         if len(items) < 8 or not {list, dict}.isdisjoint(map(type, items)):
-            previous = None
+            # In a long sequence, one place is enough to find a run of the same object by.
+            previous, every_place = None, per > 1 or len(items) < _LONG_SEQUENCE
             for offset, item in enumerate(items):
-                # In a sequence, one place is enough to find a run of the same object by.
-                if (type(item) is list or type(item) is dict) and (per > 1 or item != previous):
+                if (type(item) is list or type(item) is dict) and (every_place or item != previous):
                     self.hold(item, step, holder, start + offset // per)
                 previous = item
 
@@ -122,7 +123,7 @@ class Editor:
     def edit(self, target: ObjectHistory, edit: Edit) -> None:
         old, new = edit[4:]
         if old == new and type(old) is type(new) and (type(old) is int or repr(old) == repr(new)):
-            self.history.idle_edits.setdefault(edit[0], []).append(edit)
+            self.history.idle_edits.append(edit)
             return
         if not target.until_checkpoint:
             self.begin_edits(target)

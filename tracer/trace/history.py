@@ -64,8 +64,8 @@ class History:
         self.objects: list[ObjectHistory] = []
         self.texts: dict[int, tuple[int, int, int, str, str]] = {}
         self.edits: list[Edit] = []
-        self.idle_edits: dict[int, list[Edit]] = {}
-        """By step: assignments to elements of the values that they already had."""
+        self.idle_edits: list[Edit] = []
+        """Assignments to elements of the values that they already had."""
         self.bound_by_record: dict[int, list[tuple[Call, str]]] = {}
         self.outputs: list[tuple[int, int, str]] = []
         self.text_lengths: dict[int, int] = {}
@@ -226,6 +226,10 @@ class History:
 
     def edits_between(self, before: int, last: int) -> range:
         return range(*(bisect_right(self.edits, step, key=step_of) for step in (before, last)))
+
+    def idle_edits_at(self, step: int) -> list[Edit]:
+        start, stop = (bisect_right(self.idle_edits, at, key=step_of) for at in (step - 1, step))
+        return self.idle_edits[start:stop]
 
     def outputs_between(self, before: int, last: int) -> range:
         """The indexes in `outputs`. What follows the last step counts as that step's."""

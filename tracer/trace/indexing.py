@@ -37,13 +37,15 @@ class _Indexer:
         self.other_threads: dict[int, Stint | None] = {}
         self.running: Stint | None = None
         """The stint whose run of steps is open."""
-        self.open_call(0, 1)
+        self.history.calls.append(Call(recording.functions[0]))
+        self.push(self.history.calls[0], 1)
 
     def read_log(self) -> None:
         history, log, objects = self.history, self.history.log, self.history.objects
         actions = self.recording.actions
         sizes = [1 + len(action.binds) + (action.event == "raise") for action in actions]
-        functions = [action.function for action in actions]
+        table = self.recording.functions
+        functions = [None if each.function is None else table[each.function] for each in actions]
         note_position, note_edit = history.positions.append, history.edits.append
         steps_by_action, check = history.steps_by_action, self.editor.check
         handlers = self._handlers()
@@ -71,14 +73,17 @@ class _Indexer:
                 position += 4
                 target = objects[number]
                 old = target.cursor.items[key]
-                if type(new) is list or type(old) is tuple or old == new or (number | key) < 0:
+                if type(new) is list or type(old) is tuple or (number | key) < 0:
                     self.editor.set_item(step, number, key, new)
+                    continue
+                edit = step, number, SET, key, old, new
+                if old == new and type(old) is type(new):
+                    history.idle_edits.append(edit)
                     continue
                 if not target.until_checkpoint:
                     self.editor.begin_edits(target)
                 target.until_checkpoint -= 1
                 target.cursor.items[key] = new
-                edit = step, number, SET, key, old, new
                 target.edits.append(edit)
                 note_edit(edit)
             elif code == RETURN:
@@ -130,14 +135,6 @@ class _Indexer:
         require(stream in (0, 1, 2), "output to no known stream")
         self.history.outputs.append((step, stream, as_text(text)))
 
-    def open_call(self, function_index: int, step: int) -> Stint:
-        function, calls = self.recording.functions[function_index], self.history.calls
-        calls.append(call := Call(function))
-        if not 0 <= function.module < len(calls):
-            raise ValueError("a function belongs to no module")
-        # A module that is reloaded keeps its variables where they were.
-        return self.push(calls[function.module] if function.kind == "module" else call, step)
-
     def resume(self, step: int, number: int) -> None:
         self.push(self.history.calls[number], step)
 
@@ -152,16 +149,26 @@ class _Indexer:
             below.children = [stint]
         return stint
 
-    def open_run(self, step: int, called_function: int | None) -> None:
-        if self.running:
-            self.close_run(step)
-        stint = self.stint if called_function is None else self.open_call(called_function, step)
+    def open_run(self, step: int, called: Function | None) -> None:
+        """Start a run of steps, in a new call of a function or else in the running one."""
+        history, stint = self.history, self.running
+        if stint:
+            stint.call.runs.append(step)
+            stint.last = step - 1
+        if called is None:
+            stint = self.stint
+        else:
+            calls = history.calls
+            calls.append(Call(called))
+            # A module that is reloaded keeps its variables where they were.
+            module = calls[called.module]
+            stint = self.push(module if called.kind == "module" else calls[-1], step)
         if stint is None:
             raise ValueError("a step is in no call")
         self.running = stint
         stint.call.runs.append(step)
-        self.history.run_starts.append(step)
-        self.history.run_stints.append(stint)
+        history.run_starts.append(step)
+        history.run_stints.append(stint)
 
     def close_run(self, step: int) -> None:
         if stint := self.running:
