@@ -84,6 +84,13 @@ def test_the_steps_are_the_statements_that_ran(source):
         "k.insert(0, turn)",
         "d[9] = 1; d.setdefault(turn + 10, d.pop(9))",
         "d[9] = turn; x = d.pop(9), d.setdefault(9, -1)",
+        "d[9] = turn; x = d.popitem(), d.setdefault(9, -1)",
+        "d[9] = turn; x = d.popitem(), d.setdefault(9, -1), d.setdefault(turn + 10)",
+        "g = defaultdict(list, {0: 0, turn: 1}); x = g.popitem(), g[turn]",
+        "e.setdefault(turn % 3, e.pop(turn % 3))",
+        "x = e.popitem(last=False), e.setdefault(turn % 3, -1)",
+        "e[9] = turn; x = e.popitem(), e.setdefault(9, -1)",
+        "e[9] = 1; x = e.pop(9), e.setdefault(turn + 10), e.setdefault(turn + 30)",
         "h[0] = 999 + turn; heapq._siftup(h, 0)",
     ],
 )

@@ -59,9 +59,12 @@ class KeyedEntry(Entry):
             or (key is not UNKNOWN and self.table.layouts.hashes_plainly(key))
         )
 
+    def _is_known(self, key: Any) -> bool:
+        return self.can_look_up(key) and key in self.slots  # type: ignore[operator]
+
     def _removed(self, key: Any) -> bool:
         """Record the loss of one key, if it is this one."""
-        if self.can_look_up(key) and key in self.slots and key not in self.target:  # type: ignore[operator]
+        if self._is_known(key) and key not in self.target:
             self._remove(self.slots[key])  # type: ignore[index]
             return True
         return False
@@ -259,11 +262,12 @@ class MappingEntry(KeyedEntry):
         growth = dict.__len__(self.target) - len(self.shadow)
         latest = reversed(dict.items(self.target))
         added = [next(latest) for _ in range(growth)]
-        # The dict beneath an OrderedDict does not follow `move_to_end`.
-        is_checked = growth >= 0 and self.shadow and self.layout.base != "OrderedDict"
-        if growth < 0 or (
-            is_checked and next(latest)[0] is not next(reversed(self.shadow.values()))
-        ):
+        if growth < 0:
+            return False
+        if self.layout.base == "OrderedDict":  # The dict beneath it does not follow `move_to_end`.
+            if any(self._is_known(key) for key, _ in added):
+                return False
+        elif self.shadow and next(latest)[0] is not next(reversed(self.shadow.values())):
             return False
         for key, value in reversed(added):
             self._put(key, value)
@@ -288,7 +292,7 @@ class MappingEntry(KeyedEntry):
         return super().stored(key)
 
     def differs_at(self, key: Any) -> bool:
-        if not self.can_look_up(key) or key not in self.slots:  # type: ignore[operator]
+        if not self._is_known(key):
             return False
         return not self.table.same(self.item(key), dict.get(self.target, key))
 
@@ -305,9 +309,11 @@ class MappingEntry(KeyedEntry):
 
     def deleted(self, key: Any) -> None:
         """The same statement may have added keys, this one among them."""
-        if not self._removed(key) and self.differs_at(key):
+        remains = not self._removed(key) and self._is_known(key)
+        if remains and self.differs_at(key):
             self.stored(key)
-        if not (self.can_look_up(key) and self._record_last_keys()):
+        may_have_moved = remains and self.layout.base == "OrderedDict"
+        if may_have_moved or not (self.can_look_up(key) and self._record_last_keys()):
             self.touched()
 
     def called(self, method: str, key: Any) -> None:
@@ -319,12 +325,18 @@ class MappingEntry(KeyedEntry):
         elif method == "pop":
             self.deleted(key)
         elif method == "popitem" and self.shadow:
-            last = self.shadow[next(reversed(self.shadow))]
-            self.deleted(next(iter(self.shadow.values())) if last in self.target else last)
-        elif method == "move_to_end" and self.can_look_up(key) and key in self.slots:
+            self._popped_end()
+        elif method == "move_to_end" and self._is_known(key):
             self._moved(self.slots[key])
         else:
             self.touched()
+
+    def _popped_end(self) -> None:
+        for keys in (reversed(self.shadow.values()), iter(self.shadow.values())):
+            if (key := next(keys)) not in self.target:
+                self.deleted(key)
+                return
+        self.touched()  # The same statement may have put the key back.
 
     def _moved(self, slot: int) -> None:
         key, value = self.shadow[slot], self.values[slot]
