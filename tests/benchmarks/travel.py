@@ -18,6 +18,7 @@ from tracer.trace.loading import decode
 from tracer.viewer.app import Viewer
 
 SCREEN = (80, 24)
+ROUNDS = 3  # Times under a second vary by half from one process to the next.
 
 
 async def _costs(saved):
@@ -48,6 +49,11 @@ def _in_a_new_process(saved):
     return json.loads(subprocess.check_output([sys.executable, "-m", __name__, saved]))
 
 
+def _round(script, size, saved):
+    recording = measure(*TRACER, "record", script, "-o", saved, "--", size).cpu
+    return recording, *_in_a_new_process(saved)
+
+
 def viewer(scratch):
     saved = scratch / "trace.json"
     measure(*TRACER, "record", "assign-to-centroids", "-o", saved)
@@ -66,8 +72,8 @@ def viewer(scratch):
         "key press / lesson's",
     )
     for script, size in runs:
-        recording = measure(*TRACER, "record", script, "-o", saved, "--", size).cpu
-        steps, opening, jump, worst, press = _in_a_new_process(saved)
+        rounds = [_round(script, size, saved) for _ in range(ROUNDS)]
+        recording, steps, opening, jump, worst, press = map(median, zip(*rounds, strict=True))
         jumps = f"1/{recording / jump:.0f}, 1/{recording / worst:.0f}"
         print_row(
             script.stem,
