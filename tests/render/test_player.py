@@ -33,7 +33,7 @@ def visit(browser, tmp_path):
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
         page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", complaints.append)
+        page.on("pageerror", lambda error: complaints.append(error.message))
         page.on(
             "request",
             lambda request: request.url == path.as_uri() or complaints.append(request.url),
