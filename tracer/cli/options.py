@@ -75,10 +75,17 @@ running_options = together(
     limit_options,
 )
 target_options = together(click.argument("target", shell_complete=complete_target), running_options)
+hide_option = click.option(
+    "--hide", multiple=True, metavar="NAMES", help="Variables to leave out: a,b"
+)
+columns_option = click.option(
+    "--columns", multiple=True, metavar="NAMES", help="The tables' columns: i,total"
+)
+
 view_options = together(
     click.option("--fold", type=click.Choice(["auto", "always", "never"]), help="When loops fold."),
-    click.option("--hide", multiple=True, metavar="NAMES", help="Variables to leave out: a,b"),
-    click.option("--columns", multiple=True, metavar="NAMES", help="The tables' columns: i,total"),
+    hide_option,
+    columns_option,
     click.option(
         "--plot", multiple=True, metavar="KIND:NAMES",
         help="bars:LIST, line:NUMBER or scatter:POINTS[,LABELS[,CENTRES]]",

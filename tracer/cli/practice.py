@@ -15,9 +15,6 @@ from tracer.errors import TracerError
 _seed_option = click.option(
     "--seed", type=int, default=0, metavar="N", help="Another number, another variant."
 )
-_hide_option = click.option(
-    "--hide", multiple=True, metavar="NAMES", help="Variables to leave out: a,b"
-)
 
 
 def _share(context: click.Context, parameter: click.Parameter, text: str) -> float:
@@ -38,7 +35,7 @@ def _share(context: click.Context, parameter: click.Parameter, text: str) -> flo
 @click.option(
     "--key", type=PATH, metavar="FILE", help="The answer key (default: NAME-key beside it)."
 )
-@click.option("--columns", multiple=True, metavar="NAMES", help="The tables' columns: i,total")
+@options.columns_option
 @click.option(
     "--blanks",
     default="60%",
@@ -46,7 +43,7 @@ def _share(context: click.Context, parameter: click.Parameter, text: str) -> flo
     metavar="SHARE",
     help="How many cells to blank (default 60%).",
 )
-@_hide_option
+@options.hide_option
 @_seed_option
 def worksheet(output: Path, key: Path | None, blanks: float, seed: int, **given: Any) -> None:
     """Write trace tables to fill in, and their answer key."""
@@ -72,7 +69,7 @@ def worksheet(output: Path, key: Path | None, blanks: float, seed: int, **given:
     "--questions", type=click.IntRange(1), default=8, metavar="N", help="At most (default 8)."
 )
 @click.option("--print", "printed", is_flag=True, help="Ask line by line, without the viewer.")
-@_hide_option
+@options.hide_option
 @_seed_option
 def quiz(questions: int, printed: bool, seed: int, **given: Any) -> None:
     """Predict values before the replay reveals them."""
@@ -119,12 +116,13 @@ def diff(
     from tracer.course.targets import find_target
     from tracer.teach import marking, reports
 
-    paths = marking.expand(submissions, find_target(reference).path)
+    target = find_target(reference)
+    paths = marking.expand(submissions, target.path)
     if opens and len(paths) > 1:
         raise TracerError("--open takes one submission")
     if output and (format := format or output.suffix.lower()[1:]) not in ("json", "csv"):
         raise TracerError(f"{output}: the name must end in .json or .csv, or give --format")
-    options.protect(given, [*paths, *find_target(reference).files], output)
+    options.protect(given, [*paths, *target.files], output)
     with progress_bar("comparing", len(paths)) as advance:
         feedback, replay = marking.mark_all(reference, paths, options.run_options(given), advance)
     if format:

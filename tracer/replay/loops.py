@@ -114,3 +114,11 @@ def enclosing_loops(history: History, step: int) -> Iterator[Loop]:
         place = bisect_right(tests, start)
         if place < len(tests) and tests[place] <= step:
             yield Loop(history, stint, tests[place])
+
+
+def loop_of_test(history: History, test: int) -> Loop | None:
+    """The run of a loop that a test of its header goes on with or ends, if it had a pass."""
+    action, call = history.action(test), history.stint(test).call
+    inside = test if action.event == "true" else history.previous_own_step(call, test)
+    loops = enclosing_loops(history, inside) if inside else ()
+    return next((loop for loop in loops if loop.header == action.statement), None)

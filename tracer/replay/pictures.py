@@ -8,6 +8,7 @@ from typing import Any
 from tracer.replay.changes import VariableChange
 from tracer.replay.data import as_data
 from tracer.replay.run import Run
+from tracer.replay.tables import window
 from tracer.replay.text import BRIEF_DIGITS, Writer, visible
 from tracer.trace.format import Plot
 from tracer.trace.history import Call, History
@@ -55,7 +56,7 @@ def grid_of(
     else:
         return None
     centre = max(written, default=(0, 0))
-    rows, columns = (_window(*each) for each in zip(centre, size, most, strict=True))
+    rows, columns = (window(*each) for each in zip(centre, size, most, strict=True))
     writer, cells = Writer(history, last, BRIEF_DIGITS), []
     for row in rows:
         if shape:
@@ -109,11 +110,6 @@ def _written_in_rows(history: History, number: int, first: int, last: int) -> se
         elif type(row) is list and type(row[0]) is int and row[0] in edited:
             written |= {(index, column) for column in _written(history, row[0], first, last)}
     return written
-
-
-def _window(centre: int, size: int, most: int) -> range:
-    start = min(max(centre - most // 2, 0), max(size - most, 0))
-    return range(start, min(start + most, size))
 
 
 def grids_for(run: Run, changes: list[VariableChange], first: int, last: int) -> list[Grid]:

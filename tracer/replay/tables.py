@@ -20,6 +20,12 @@ _CALLS_IN_A_ROW = 2
 _STREAM_NAMES = ("stdin", "stdout", "stderr")
 
 
+def window(centre: int, size: int, most: int) -> range:
+    """At most `most` indexes below `size`, centred on one as far as the ends allow."""
+    start = min(max(centre - most // 2, 0), max(size - most, 0))
+    return range(start, min(start + most, size))
+
+
 def calls_between(stint: Stint, first: int, last: int) -> range:
     """The indexes of the calls that `stint` made between two steps."""
     start = attrgetter("first")
@@ -169,5 +175,4 @@ class Table:
         return sorted({*ends, *rare[:_RARE_ROWS]})
 
     def passes_around(self, index: int, most: int) -> list[int]:
-        start = min(max(index - most // 2, 0), max(len(self) - most, 0))
-        return list(range(start, min(start + most, len(self))))
+        return list(window(index, len(self), most))

@@ -7,7 +7,7 @@ Elsewhere a value is wrong only if the counterpart never takes it, so a shortcut
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tracer.replay.loops import enclosing_loops, loops_around
+from tracer.replay.loops import loop_of_test, loops_around
 from tracer.teach.pairing import Pairing
 from tracer.teach.profiles import Assignment, Profile, Variable
 
@@ -163,23 +163,18 @@ class Departures:
         """Whether a loop that took other passes still left the variables from before it right."""
         if _kind(self._ours, header) not in ("for", "while") or header in self._harmless_loops:
             return False
-        spans = [
-            _run_of_loop(side, step)
-            for side, step in (
-                (self._ours, departure.step),
-                (self._theirs, departure.reference_step),
-            )
-        ]
-        if spans[0] is None or spans[1] is None:
+        our_loop = loop_of_test(self._ours.run.history, departure.step)
+        their_loop = loop_of_test(self._theirs.run.history, departure.reference_step)
+        if our_loop is None or their_loop is None:
             return False
         compared = 0
         for ours, theirs in self._pairing.variables.items():
             sides = self._ours.assignments[ours], self._theirs.assignments[theirs]
-            if sides[0][0].step >= spans[0][0] or ours in self._ours.targets.get(header, ()):
+            if sides[0][0].step >= our_loop.first or ours in self._ours.targets.get(header, ()):
                 continue
             ends = [
-                [each.value for each in side if each.step <= span[1]][-1:]  # type: ignore[index]
-                for side, span in zip(sides, spans, strict=True)
+                [each.value for each in side if each.step <= loop.last][-1:]
+                for side, loop in zip(sides, (our_loop, their_loop), strict=True)
             ]
             if ends[0] != ends[1]:
                 return False
@@ -189,16 +184,3 @@ class Departures:
 
 def _kind(profile: Profile, statement: int) -> str:
     return profile.run.history.recording.statements[statement].kind
-
-
-def _run_of_loop(profile: Profile, test: int) -> tuple[int, int] | None:
-    """The first and last steps of the run of a loop that a test of its header belongs to."""
-    history = profile.run.history
-    header = history.action(test).statement
-    inside = (
-        test
-        if history.action(test).event == "true"
-        else history.previous_own_step(history.stint(test).call, test)
-    )
-    loops = enclosing_loops(history, inside) if inside else ()
-    return next(((loop.first, loop.last) for loop in loops if loop.header == header), None)

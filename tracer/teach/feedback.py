@@ -9,7 +9,7 @@ from tracer.errors import TracerError
 from tracer.replay.changes import element_text
 from tracer.replay.data import as_data
 from tracer.replay.library import ended_well, failure_text
-from tracer.replay.loops import enclosing_loops
+from tracer.replay.loops import enclosing_loops, loop_of_test
 from tracer.replay.places import sharing, variables_in
 from tracer.replay.replay import Replay
 from tracer.replay.results import first_mismatch, mismatches, result_of
@@ -210,11 +210,7 @@ def _explain_test(feedback: Feedback, run: Run, step: int) -> None:
             f"The test is {str(went).lower()}, where the reference's is {str(not went).lower()}."
         )
         return
-    inside = step if went else history.previous_own_step(history.stint(step).call, step)
-    header = history.action(step).statement
-    loop = next(
-        (each for each in enclosing_loops(history, inside or step) if each.header == header), None
-    )
+    loop = loop_of_test(history, step)
     done = counted((loop.pass_at(step) if went else len(loop)) if loop else 0, "pass")
     ways = ("the end of the loop", "another pass")
     feedback.found, feedback.expected = ways[went], ways[not went]

@@ -148,10 +148,11 @@ class SetEntry(KeyedEntry):
 
     def updated(self, operand: Any) -> None:
         """Members that come or go are among the operand's, but for `&=`, which the size tells."""
-        for key in self._keys_of(operand) or ():
+        keys = self._keys_of(operand)
+        for key in keys or ():
             if not self._removed(key) and key in self.target and key not in self.slots:  # type: ignore[operator]
                 self._add(key)
-        if len(self.target) != len(self.shadow) or self._keys_of(operand) is None:
+        if len(self.target) != len(self.shadow) or keys is None:
             self.touched()
 
 

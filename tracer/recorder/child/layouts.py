@@ -26,8 +26,6 @@ def _iterating(builtin: Any) -> Callable[[Any], list[Any]]:
     return lambda target: list(builtin.__iter__(target))
 
 
-_exception_arguments = vars(BaseException)["args"].__get__
-
 # By built-in class: the base's name in a trace, the entry for it, and how its items are read.
 _BASES: dict[str, tuple[str, type[Entry], Any]] = {
     "builtins.list": ("list", SequenceEntry, list.copy),
@@ -47,7 +45,7 @@ _BASES: dict[str, tuple[str, type[Entry], Any]] = {
     "builtins.BaseException": (
         "exception",
         SequenceEntry,
-        lambda error: list(_exception_arguments(error)),
+        lambda error: list(leaves.exception_arguments(error)),
     ),
     "builtins.type": ("class", ClassEntry, None),
     "builtins.object": ("instance", Entry, None),

@@ -32,7 +32,7 @@ _VALUE_TYPES = frozenset(
 _NUMPY_NUMBERS = ("numpy.float64", "numpy.int64")
 _PLAIN_ZONES = ("builtins.NoneType", "datetime.timezone", "zoneinfo.ZoneInfo")
 _RUNNING_TYPES = ("builtins.generator", "builtins.coroutine", "builtins.async_generator")
-_exception_arguments = vars(BaseException)["args"].__get__
+exception_arguments = vars(BaseException)["args"].__get__
 _SEARCH_LIMIT = 200
 
 
@@ -98,7 +98,7 @@ def _value_text(value: Any, name: str) -> str | None:
     if kind is slice:
         return repr(value) if is_plain((value.start, value.stop, value.step)) else None
     if classes.inherits(kind, BaseException):
-        arguments = ", ".join(map(_brief, _exception_arguments(value)))
+        arguments = ", ".join(map(_brief, exception_arguments(value)))
         return f"{classes.name_of(kind)}({arguments})"
     bases = set(map(classes.full_name, classes.mro_of(kind)))
     if "enum.Enum" in bases:
@@ -122,7 +122,7 @@ def _brief(value: Any) -> str:
 
 def exception_text(error: BaseException) -> str:
     """The last line of a traceback, as far as it can be had without the script's `__str__`."""
-    kind, arguments = type(error), _exception_arguments(error)
+    kind, arguments = type(error), exception_arguments(error)
     builtin_text = type(classes.lookup(kind, "__str__")) is type(object.__str__)
     try:
         if builtin_text and is_plain(arguments):

@@ -88,7 +88,6 @@ class Block:
         self.places: dict[ast.AST, tuple[Any, list[Any], int]] = {}
         """For every node: its parent, the list that it stands in, and its index there."""
         self.globals: set[str] = set()
-        self.nonlocals: set[str] = set()
         self.shares_lines = False
         """Two statements touch one line, so that line events cannot tell them apart."""
         self._ends: list[tuple[int, int, Statement | None]] = []
@@ -108,9 +107,8 @@ class Block:
             caught = handlers
             if isinstance(node, ast.ExceptHandler) and node.name:
                 caught += (syntax.mangle(node.name, self.class_name),)
-            elif isinstance(node, (ast.Global, ast.Nonlocal)):
-                declared = self.globals if isinstance(node, ast.Global) else self.nonlocals
-                declared.update(syntax.mangle(name, self.class_name) for name in node.names)
+            elif isinstance(node, ast.Global):
+                self.globals.update(syntax.mangle(name, self.class_name) for name in node.names)
             statement = None
             if is_step(node):
                 statement = Statement(node, KINDS[type(node).__name__], loop)
