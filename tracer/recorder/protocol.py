@@ -13,6 +13,10 @@ TABLE_TAGS = {"files": "F", "statements": "S", "functions": "U", "types": "T", "
 LOG_TAG = "L"
 PROGRESS_TAG = "P"
 END_TAG = "E"
+WORK_TAG = "W"
+
+CHECKED, FULL_COMPARISON, SHORTCUTS = "checked", "full comparison", "shortcuts"
+"""How changes are found. Users get the first; the other two exist to be held to each other."""
 
 LIMIT_STATUS = 124
 DEFAULT_MAX_STEPS = 2_000_000

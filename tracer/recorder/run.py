@@ -42,6 +42,11 @@ class RunOptions(NamedTuple):
     """The working directory, if not this process's."""
     on_progress: Callable[[int | None], None] | None = None
     """Called with the steps so far during a long run, and with None when it pauses or ends."""
+    method: str = protocol.CHECKED
+    outputs: tuple[Path, ...] = ()
+    """Files that the caller is going to write. The run is refused if the script uses one."""
+    keeps_partial: bool = True
+    """If false, a signal that stops this process raises KeyboardInterrupt and leaves no run."""
 
 
 class ScriptSyntaxError(TracerError):
@@ -110,6 +115,7 @@ def _environment(options: RunOptions, spool_path: str, prompts: bool) -> dict[st
         "MAX_STEPS": str(options.max_steps),
         "TIMEOUT": str(options.timeout),
         "IMPORT_PATH": os.pathsep.join(str(folder.resolve()) for folder in options.import_path),
+        "METHOD": options.method,
         "PROMPT": "yes" if prompts else "",
         **{name: value for name, value in inherited.items() if value is not None},
     }

@@ -17,6 +17,8 @@ class Run(NamedTuple):
     """The JSON of a trace's `recording`."""
     end: dict[str, Any]
     files: list[Path]
+    work: dict[str, Any]
+    """What the recorder had to do, for its tests. Empty if the child was killed."""
 
 
 class Spool:
@@ -45,7 +47,8 @@ class Spool:
         tables["log"] = self._lines[protocol.LOG_TAG]
         members = (b'"%s":[%s]' % (name.encode(), b",".join(rows)) for name, rows in tables.items())
         paths = [script.resolve().parent / name for name, _ in sources]
-        return Run(b"{%s}" % b",\n".join(members), self._end(status, stopped_for), paths)
+        work = json.loads(next(iter(self._lines[protocol.WORK_TAG]), b"{}"))
+        return Run(b"{%s}" % b",\n".join(members), self._end(status, stopped_for), paths, work)
 
     def _end(self, status: int, stopped_for: tuple[str, str] | None) -> dict[str, Any]:
         said = [json.loads(line) for line in self._lines[protocol.END_TAG]]

@@ -33,7 +33,8 @@ _ITERATION_OPERATIONS = ("FOR_ITER", "END_FOR", "SEND", "END_SEND", "CLEANUP_THR
 
 
 class Recorder:
-    def __init__(self, project: Project, journal: Journal, state: State) -> None:
+    def __init__(self, project: Project, journal: Journal, state: State, method: str) -> None:
+        self._method = method
         self.active = True
         self.failure = ""
         self.script_raised: bool | None = None
@@ -73,6 +74,9 @@ class Recorder:
         """Have the hook run something at its next event."""
         self._chore = chore
         self._state.disturb()
+
+    def work(self) -> dict[str, object]:
+        return {"method": self._method, "steps": self._state.steps}
 
     def deactivate(self) -> None:
         self.active = False

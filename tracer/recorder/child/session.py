@@ -52,7 +52,7 @@ class Session:
         self._journal = Journal(settings["SPOOL"], self._stop_at_limit)
         self._project = Project(os.path.abspath(sys.argv[0]), self._journal)
         self._state = State(int(settings["MAX_STEPS"]))
-        self._recorder = Recorder(self._project, self._journal, self._state)
+        self._recorder = Recorder(self._project, self._journal, self._state, settings["METHOD"])
         self._streams = Streams(self._heard, _take_terminal() if settings["PROMPT"] else None)
         self._output_room = protocol.MAX_OUTPUT_CHARACTERS
         self._started = monotonic()
@@ -143,6 +143,7 @@ class Session:
     def _end(self, reason: str, message: str = "") -> None:
         self._recorder.threads.release_output()
         self._journal.flush(protocol.END_TAG, {"reason": reason, "message": message})
+        self._journal.flush(protocol.WORK_TAG, self._recorder.work())
 
     def _is_tracing(self) -> bool:
         return self._recorder.conditions.threaded or self._has_hook()
