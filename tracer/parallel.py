@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Callable, Sequence
-from multiprocessing.pool import ThreadPool
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
+
+from tracer import interrupts
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -12,13 +14,24 @@ Outcome = TypeVar("Outcome")
 def for_each(
     work: Callable[[Item], Outcome], items: Sequence[Item], advance: Callable[[], None]
 ) -> list[Outcome]:
-    """The outcomes in order. `advance` is called as each one is done."""
+    """The outcomes in order. `advance` is called as each one is done.
+
+    After Ctrl-C no more work starts, and KeyboardInterrupt is raised once the scripts have ended.
+    """
 
     def work_and_report(item: Item) -> Outcome:
+        interrupts.raise_if_received()
         outcome = work(item)
         advance()
         return outcome
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with ThreadPool(min((cores or 1) + 1, len(items)) or 1) as pool:
-        return pool.map(work_and_report, items, chunksize=1)
+    with interrupts.noted(), ThreadPoolExecutor((cores or 1) + 1) as pool:
+        futures = [pool.submit(work_and_report, item) for item in items]
+        try:
+            while wait(futures, interrupts.POLL_SECONDS).not_done:
+                pass
+        finally:
+            pool.shutdown(cancel_futures=True)
+        interrupts.raise_if_received()
+        return [future.result() for future in futures]

@@ -68,7 +68,7 @@ def test_waiting_for_input_is_not_timed(write, tmp_path):
     ("source", "cause"),
     [
         ("while True:\n    print('x' * 99999)", "output"),
-        ("a = 1\nbig = [0] * 20_000_000", "recorded data"),
+        ("n = 0\nwhile True:\n    n += 1\n    row = [f'{n:40}'] * 200", "recorded data"),
     ],
 )
 def test_output_and_data_are_capped(source, cause, record):

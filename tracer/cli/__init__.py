@@ -2,13 +2,13 @@
 
 import gc
 import os
-import signal
 import sys
 from typing import NoReturn
 
 import click
 
 import tracer
+from tracer import interrupts
 from tracer.cli import courses, practice, traces
 from tracer.cli.output import complain, prepare_streams
 from tracer.errors import TracerError
@@ -31,6 +31,9 @@ def command(context: click.Context) -> None:
     """
     if context.invoked_subcommand is None:
         traces.pick_and_replay(context)
+    elif context.invoked_subcommand == "record":
+        # A terminal that closes sends SIGHUP more than once, and none may cost the trace.
+        context.with_resource(interrupts.noted(interrupts.HANG_UP))
 
 
 for each in (*traces.COMMANDS, *courses.COMMANDS, *practice.COMMANDS):
@@ -40,7 +43,7 @@ for each in (*traces.COMMANDS, *courses.COMMANDS, *practice.COMMANDS):
 def main() -> NoReturn:
     """The one place where errors become exit statuses."""
     prepare_streams()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Tidy up as for Ctrl-C.
+    interrupts.treat_all_as_ctrl_c()
     gc.freeze()  # What has been imported stays, so neither a collection nor exit need visit it.
     try:
         status = command.main(prog_name="tracer", standalone_mode=False) or 0

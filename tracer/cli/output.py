@@ -4,7 +4,7 @@ import codecs
 import io
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tracer.files import write_file
@@ -47,7 +47,12 @@ def say(message: str) -> None:
 
 
 def complain(message: str) -> None:
-    print(f"tracer: {printable(message)}", file=sys.stderr)
+    _tell(f"tracer: {printable(message)}\n")
+
+
+def _tell(text: str) -> None:
+    with suppress(OSError):  # The terminal may have gone, and there is still a trace to save.
+        print(text, end="", file=sys.stderr, flush=True)
 
 
 def deliver(content: bytes, path: Path | None) -> None:
@@ -68,7 +73,7 @@ class StepCounter:
     def __call__(self, steps: int | None) -> None:
         line = "" if steps is None else f"recording: {steps:,} steps"
         if line or self._width:
-            print(f"{line:<{self._width}}\r", end="", file=sys.stderr, flush=True)
+            _tell(f"{line:<{self._width}}\r")
         self._width = len(line)
 
 

@@ -4,11 +4,13 @@ from pathlib import Path
 
 import msgspec
 
+from tracer import interrupts
 from tracer.course import folders
 from tracer.course.lessons import read_lesson
 from tracer.course.targets import Target
 from tracer.files import read_file
 from tracer.recorder.run import RunOptions, ScriptSyntaxError, run_script
+from tracer.recorder.spool import Run
 from tracer.replay.library import judge
 from tracer.replay.steps import output_between
 from tracer.trace.compose import compose
@@ -20,12 +22,15 @@ def document_of(target: Target, options: RunOptions) -> Document:
     if target.lesson:
         roots = target.lesson.course, folders.lesson_at(target.lesson.path).course
         options = options._replace(import_path=roots)
+    interrupted = False
     if target.is_saved:
         document = decode(read_file(target.path, MAX_TRACE_BYTES), str(target.path))
     else:
         lesson = read_lesson(target.lesson).lesson if target.lesson else None
-        document = msgspec.structs.replace(_run(target.path, options), lesson=lesson)
-    if target.library:
+        run = run_script(target.path, options)
+        document = msgspec.structs.replace(_decode(run, target.path), lesson=lesson)
+        interrupted = run.interrupted or bool(interrupts.received())
+    if target.library and not interrupted:
         document.library = _library(target, target.library, document, options)
     return document
 
@@ -39,8 +44,7 @@ def files_read(target: Target, document: Document) -> list[Path]:
     return target.files + modules
 
 
-def _run(script: Path, options: RunOptions) -> Document:
-    run = run_script(script, options)
+def _decode(run: Run, script: Path) -> Document:
     return decode(compose(end=run.end, recording=run.recording), str(script))
 
 
@@ -50,9 +54,8 @@ def _library(target: Target, script: Path, naive: Document, options: RunOptions)
     typed = options.stdin or output_between(history, 0, len(history), (0,)).encode()
     import_path = (*options.import_path, folders.bundled_course())
     try:
-        run = _run(
-            script, options._replace(stdin=typed, import_path=import_path, show_output=False)
-        )
+        options = options._replace(stdin=typed, import_path=import_path, show_output=False)
+        run = _decode(run_script(script, options), script)
         end, recording = run.end, run.recording
     except ScriptSyntaxError as error:
         end = End("exception", 1, str(error).partition("\n")[0].replace(str(script), script.name))

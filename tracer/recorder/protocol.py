@@ -4,6 +4,10 @@ The parent passes settings in the environment. The child appends lines to a spoo
 one letter, then JSON. Whole lines survive however the child dies.
 """
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 SETTING_PREFIX = "TRACER_CHILD_"
 
 OVERRIDDEN_VARIABLES = ("PYTHONPATH", "PYTHONHASHSEED", "PYTHONNODEBUGRANGES")
@@ -14,6 +18,8 @@ LOG_TAG = "L"
 PROGRESS_TAG = "P"
 END_TAG = "E"
 WORK_TAG = "W"
+OPENED_TAG = "O"
+FLUSH_SECONDS = 0.05
 
 CHECKED, FULL_COMPARISON, SHORTCUTS = "checked", "full comparison", "shortcuts"
 """How changes are found. Users get the first; the other two exist to be held to each other."""
@@ -25,3 +31,14 @@ MAX_RECORDING_BYTES = 50_000_000
 OBJECT_SURCHARGE, MOVE_SURCHARGE = 12, 5
 """Counted towards that limit, for records that take far more memory to replay than to write."""
 MAX_OUTPUT_CHARACTERS = 10_000_000
+
+
+def pack(texts: "Iterable[str]") -> str:
+    """Any texts as one setting."""
+    return "".join(text.encode("utf-8", "surrogatepass").hex() + "," for text in texts)
+
+
+def unpack(setting: str) -> list[str]:
+    return [
+        bytes.fromhex(each).decode("utf-8", "surrogatepass") for each in setting.split(",")[:-1]
+    ]

@@ -3,28 +3,22 @@
 from __future__ import annotations
 
 import os
-import signal
-import subprocess
-import sys
 import tempfile
-import threading
-import time
 import warnings
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+from tracer import interrupts
 from tracer.errors import TracerError
 from tracer.files import read_file
 from tracer.recorder import protocol
+from tracer.recorder.outputs import OutputWatch
+from tracer.recorder.process import Child
 from tracer.recorder.spool import Run, Spool
 
 MAX_SCRIPT_BYTES = 5_000_000
-
-_STARTUP_FOLDER = str(Path(__file__).with_name("startup"))
-_WATCH_INTERVAL = 0.2
-_GRACE_SECONDS = 1.5
 
 
 class RunOptions(NamedTuple):
@@ -86,12 +80,27 @@ def run_script(script: Path, options: RunOptions) -> Run:
     """Record one script. However it ends, the result is a whole recording."""
     check_script(script)
     with ExitStack() as cleanup:
+        stdin = _open_stdin(options.stdin, cleanup)  # A named pipe may block, until Ctrl-C.
+        cleanup.enter_context(interrupts.noted())
         descriptor, spool_path = tempfile.mkstemp(prefix="tracer-")
         cleanup.callback(os.unlink, spool_path)
         spool = Spool(cleanup.enter_context(open(descriptor, "rb")))
-        child = _Child(script, options, spool_path, _open_stdin(options.stdin, cleanup))
+        watches = [OutputWatch(path, cleanup) for path in options.outputs]
+        for watch in watches:
+            watch.check_input(stdin or 0)
+        settings = {
+            "SPOOL": spool_path,
+            "OUTPUTS": protocol.pack(str(path) for each in watches for path in each.left_to_child),
+        }
+        interrupts.raise_if_received()
+        child = Child(script, options, stdin, settings)
         status = child.wait(spool)
-        return spool.collect(script, status, child.stopped_for)
+        run = spool.collect(script, status, child.stopped_for)
+        if not options.keeps_partial:
+            interrupts.raise_if_received()
+        for watch in watches:
+            watch.check(spool.notes(protocol.OPENED_TAG))
+        return run._replace(interrupted=bool(interrupts.received()))
 
 
 def _open_stdin(stdin: Path | bytes | None, cleanup: ExitStack) -> int | None:
@@ -106,93 +115,3 @@ def _open_stdin(stdin: Path | bytes | None, cleanup: ExitStack) -> int | None:
         return cleanup.enter_context(stdin.open("rb")).fileno()
     except OSError as error:
         raise TracerError(f"{stdin}: {error.strerror}") from None
-
-
-def _environment(options: RunOptions, spool_path: str, prompts: bool) -> dict[str, str]:
-    inherited = {name: os.environ.get(name) for name in protocol.OVERRIDDEN_VARIABLES}
-    settings = {
-        "SPOOL": spool_path,
-        "MAX_STEPS": str(options.max_steps),
-        "TIMEOUT": str(options.timeout),
-        "IMPORT_PATH": os.pathsep.join(str(folder.resolve()) for folder in options.import_path),
-        "METHOD": options.method,
-        "PROMPT": "yes" if prompts else "",
-        **{name: value for name, value in inherited.items() if value is not None},
-    }
-    return {
-        **os.environ,
-        **{protocol.SETTING_PREFIX + name: value for name, value in settings.items()},
-        "PYTHONPATH": os.pathsep.join(filter(None, (_STARTUP_FOLDER, inherited["PYTHONPATH"]))),
-        # Sets of strings then keep their order from run to run, and so do recordings.
-        "PYTHONHASHSEED": inherited["PYTHONHASHSEED"] or "1",
-        "PYTHONNODEBUGRANGES": "",  # Statements are found by their columns.
-    }
-
-
-class _Child:
-    def __init__(self, script: Path, options: RunOptions, spool: str, stdin: int | None) -> None:
-        self._options = options
-        self.stopped_for: tuple[str, str] | None = None
-        typed = stdin is None and os.isatty(0)
-        prompts = typed and not options.show_output
-        # A group of its own lets us end whatever the script started, but cannot use the terminal.
-        self._own_group = os.name == "posix" and not typed
-        hidden = None if options.show_output else subprocess.DEVNULL
-        path = str(script.absolute() if options.folder or str(script)[0] == "-" else script)
-        self._process = subprocess.Popen(
-            [sys.executable, path, *options.arguments],
-            stdin=stdin,
-            stdout=hidden,
-            stderr=None if prompts else hidden,
-            cwd=options.folder,
-            env=_environment(options, spool, prompts),
-            process_group=0 if self._own_group else None,
-        )
-
-    def wait(self, spool: Spool) -> int:
-        ended = threading.Event()
-        watcher = threading.Thread(target=self._watch, args=(spool, ended), daemon=True)
-        watcher.start()
-        try:
-            self._process.wait()
-        except KeyboardInterrupt:
-            self._interrupt()
-        finally:
-            if self._process.poll() != 0:
-                self._kill()
-            ended.set()
-            watcher.join()
-        return self._process.wait()
-
-    def _interrupt(self) -> None:
-        """Let the script see Ctrl-C, but not outlast it for long."""
-        with suppress(KeyboardInterrupt, subprocess.TimeoutExpired, ProcessLookupError):
-            if self._own_group:
-                os.killpg(self._process.pid, signal.SIGINT)
-            self._process.wait(_GRACE_SECONDS)
-            return
-        self.stopped_for = "interrupted", "interrupted by Ctrl-C"
-
-    def _kill(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            if self._own_group:
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.kill()
-
-    def _watch(self, spool: Spool, ended: threading.Event) -> None:
-        """Show progress, and end a child that is too deep in C code to keep its own time limit."""
-        options = self._options
-        report = options.on_progress or (lambda steps: None)
-        last_heard, progress = time.monotonic(), spool.progress
-        while not ended.wait(_WATCH_INTERVAL):
-            spool.read()
-            if spool.progress is not progress:
-                last_heard, progress = time.monotonic(), spool.progress
-            steps, seconds, waiting = progress
-            seconds += time.monotonic() - last_heard
-            if seconds > 1:
-                report(None if waiting else steps)
-            if seconds > options.timeout + _GRACE_SECONDS and not waiting:
-                self.stopped_for = "limit", f"stopped at the time limit of {options.timeout:g} s"
-                self._kill()
-        report(None)

@@ -11,6 +11,8 @@ from typing import Any, BinaryIO, NamedTuple
 
 from tracer.recorder import protocol
 
+_KILL = 9
+
 
 class Run(NamedTuple):
     recording: bytes
@@ -19,6 +21,8 @@ class Run(NamedTuple):
     files: list[Path]
     work: dict[str, Any]
     """What the recorder had to do, for its tests. Empty if the child was killed."""
+    interrupted: bool = False
+    """Whether we were asked to stop, even if the script went on to end well."""
 
 
 class Spool:
@@ -36,6 +40,9 @@ class Spool:
         if reports := self._lines.pop(protocol.PROGRESS_TAG, None):
             self.progress = tuple(json.loads(reports[-1]))
 
+    def notes(self, tag: str) -> list[Any]:
+        return [json.loads(line) for line in self._lines[tag]]
+
     def collect(self, script: Path, status: int, stopped_for: tuple[str, str] | None) -> Run:
         self.read()
         tables = {name: self._lines[tag] for name, tag in protocol.TABLE_TAGS.items()}
@@ -51,7 +58,7 @@ class Spool:
         return Run(b"{%s}" % b",\n".join(members), self._end(status, stopped_for), paths, work)
 
     def _end(self, status: int, stopped_for: tuple[str, str] | None) -> dict[str, Any]:
-        said = [json.loads(line) for line in self._lines[protocol.END_TAG]]
+        said = self.notes(protocol.END_TAG)
         if said and (status >= 0 or said[0]["reason"] not in ("finished", "exit") or stopped_for):
             reason, message = said[0]["reason"], said[0]["message"]
         elif stopped_for:
@@ -66,8 +73,10 @@ class Spool:
             reason, message = "exit", "ended by os._exit"
         if reason == "limit":
             status = protocol.LIMIT_STATUS
+        elif reason == "interrupted" and (status > 255 or -status == _KILL):
+            status = 128 + signal.SIGINT
         elif status < 0:
-            status = 128 - status if reason != "interrupted" else 128 + signal.SIGINT
+            status = 128 - status
         end = {"reason": reason, "status": status, "message": message}
         return {key: value for key, value in end.items() if value}
 

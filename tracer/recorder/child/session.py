@@ -12,6 +12,7 @@ from time import monotonic, sleep
 from tracer.recorder import protocol
 from tracer.recorder.child import classes, leaves
 from tracer.recorder.child.journal import Journal
+from tracer.recorder.child.opens import watch_opens
 from tracer.recorder.child.recorder import Recorder
 from tracer.recorder.child.sources import Project
 from tracer.recorder.child.state import State
@@ -21,8 +22,6 @@ from tracer.trace.records import OUTPUT
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
-
-_WATCH_INTERVAL = 0.05
 
 
 def _take_settings() -> dict[str, str]:
@@ -59,6 +58,7 @@ class Session:
         self._ending = allocate_lock()
         self._rest, self._watching = allocate_lock(), allocate_lock()
         self._hook: Any = None
+        watch_opens(protocol.unpack(settings["OUTPUTS"]), self._opened)
 
     def start(self) -> None:
         self._project.source_of(sys.argv[0])
@@ -76,6 +76,9 @@ class Session:
         hook = self._recorder.on_call
         self._hook = ref(hook, self._hook_lost)
         sys.settrace(hook)
+
+    def _opened(self, output: str) -> None:
+        self._journal.flush(protocol.OPENED_TAG, output)
 
     def _heard(self, stream: int, text: str) -> None:
         recorder = self._recorder
@@ -113,7 +116,7 @@ class Session:
 
     def _watch(self) -> None:
         """Flush often, so that little is lost to a kill, and enforce what no step can."""
-        while not self._rest.acquire(timeout=_WATCH_INTERVAL):
+        while not self._rest.acquire(timeout=protocol.FLUSH_SECONDS):
             seconds = monotonic() - self._started - self._streams.seconds_waited()
             progress = self._state.steps, seconds, self._streams.is_waiting()
             try:
