@@ -11,6 +11,11 @@ from tracer.trace.objects import ABSENT, SETS, Edit, Value, number_of
 from tracer.trace.records import RESET, SPLICE
 
 _SEARCHED_TEXT = 5000
+_PART_WIDTH = 40
+_MAX_PATH_DEPTH = 8
+"""A longer path is unreadable, and the paths along a chain take quadratic room."""
+
+_Pair = tuple[int | None, int | None]
 
 
 class Moment(NamedTuple):
@@ -26,6 +31,12 @@ class Element(NamedTuple):
     label: str
     old: Moment
     new: Moment
+
+
+class _DeepElement(Element):
+    """Two objects that differ somewhere further in than a path goes."""
+
+    __slots__ = ()
 
 
 def moment_text(
@@ -73,24 +84,71 @@ def identical(one: Value, other: Value) -> bool:
 
 def compare(history: History, old: Moment, new: Moment) -> Iterator[Element]:
     """The places at which two values read differently, in order."""
-    pending: list[Iterator[tuple[str, Value, Value]]] = [iter([("", old.value, new.value)])]
-    seen = set()
+    return _compare(history, Element("", old, new), 0, set())
+
+
+def _compare(history: History, place: Element, depth: int, seen: set[_Pair]) -> Iterator[Element]:
+    label, old, new = place
+    numbers = number_of(old.value), number_of(new.value)
+    if None in numbers:
+        if not identical(old.value, new.value):
+            yield place
+    elif depth == _MAX_PATH_DEPTH:
+        if _nearest_difference(history, old, new, seen):
+            yield _DeepElement(*place)
+    elif numbers not in seen:
+        seen.add(numbers)
+        inside = _paired(history, label, old, new)
+        if inside is None:
+            yield place
+        for path, before, after in inside or ():
+            if number_of(before) is not None or not identical(before, after):
+                member = Element(path, Moment(before, old.step), Moment(after, new.step))
+                yield from _compare(history, member, depth + 1, seen)
+
+
+def _nearest_difference(
+    history: History, old: Moment, new: Moment, seen: set[_Pair]
+) -> tuple[Value, Value] | None:
+    """Two parts that differ, found without walking to the end of a chain where that can be helped.
+
+    An object's plain members are compared before the objects inside it. And if one value leads to
+    an object that the other has already passed, it is the same chain grown or shortened.
+    """
+    is_unedited = not history.edits_between(*sorted((old.step, new.step)))
+    pending = [iter([(old.value, new.value)])]
+    route: list[_Pair] = []
+    old_route: set[int | None] = set()
+    new_route: set[int | None] = set()
     while pending:
-        for label, before, after in pending[-1]:
-            numbers = number_of(before), number_of(after)
-            if numbers[0] is None or numbers[1] is None:
-                if not identical(before, after):
-                    yield Element(label, Moment(before, old.step), Moment(after, new.step))
-            elif numbers not in seen:
-                seen.add(numbers)
-                inside = _paired(history, label, Moment(before, old.step), Moment(after, new.step))
-                if inside is None:
-                    yield Element(label, Moment(before, old.step), Moment(after, new.step))
-                else:
-                    pending.append(inside)
-                    break
+        for before, after in pending[-1]:
+            numbers = before[0], after[0]
+            if numbers in seen or (is_unedited and before == after):
+                continue
+            if before != after and (before[0] in new_route or after[0] in old_route):
+                return before, after
+            seen.add(numbers)
+            inside = _paired(history, "", Moment(before, old.step), Moment(after, new.step))
+            if inside is None:
+                return before, after
+            objects = []
+            for _, one, other in inside:
+                if number_of(one) is not None and number_of(other) is not None:
+                    objects.append((one, other))
+                elif not identical(one, other):
+                    return one, other
+            pending.append(iter(objects))
+            route.append(numbers)
+            old_route.add(before[0])
+            new_route.add(after[0])
+            break
         else:
             pending.pop()
+            if route:
+                left = route.pop()
+                old_route.discard(left[0])
+                new_route.discard(left[1])
+    return None
 
 
 def _paired(
@@ -150,6 +208,8 @@ def contrast(
             return texts
         if is_cut(texts[0]):
             break
+    if isinstance(next(compare(history, old, new), None), _DeepElement):
+        return _contrast_within(history, old, new, limit)
     strings = all(number_of(each.value) in history.text_lengths for each in (old, new))
     whole = [
         history.string(each.value[0])
@@ -161,6 +221,16 @@ def contrast(
     stop = start + max(limit - 4, 4)
     windows = (MORE * bool(start) + text[start:stop] + MORE * (len(text) > stop) for text in whole)
     return [repr(window) if strings else window for window in windows]
+
+
+def _contrast_within(history: History, old: Moment, new: Moment, limit: int) -> list[str]:
+    """Deeply nested values begin with the same brackets, so a part that differs stands for them."""
+    parts = _nearest_difference(history, old, new, set()) or (old.value, new.value)
+    texts = (
+        moment_text(history, Moment(part, whole.step), min(max(limit - 2, 4), _PART_WIDTH))
+        for part, whole in zip(parts, (old, new), strict=True)
+    )
+    return [f"{MORE}{text or ''}{MORE}" for text in texts]
 
 
 def _common_length(one: str, other: str) -> int:
