@@ -140,3 +140,65 @@ def test_each_submission_costs_only_its_own_row(write, cli, tmp_path):
     assert report.startswith("2 × differs")
     assert report.endswith("5 submissions: 2 differs, 2 error, 1 limit\n")
     assert not list(tmp_path.rglob("litter.txt"))
+
+
+SQUARES = "for n in (1, 2, 3):\n    print(n, 'squared is', n * n)\nprint('done')\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "summary"),
+    [
+        ("n * n", "n + n", 2, "line 1 of the output is '1 squared is 2', not '1 squared is 1'"),
+        ("print(n,", "print('', n,", 2, "line 1 of the output is ' 1 squared is 1', not"),
+        ("(1, 2, 3)", "(1, 2)", 1, "line 3 of the output is 'done', not '3 squared is 9'"),
+        ("print('done')", "", None, "line 4 of the output, 'done', is missing"),
+        (
+            "'done')",
+            "'done')\nprint('RESULT: done')",
+            4,
+            "line 5 of the output, 'RESULT: done', is extra",
+        ),
+    ],
+)
+def test_without_a_result_line_the_whole_output_counts(old, new, line, summary, diff):
+    feedback = diff(SQUARES.replace(old, new), SQUARES)
+    assert (feedback["verdict"], feedback["line"]) == ("differs", line)
+    assert feedback["summary"].startswith(summary)
+
+
+@pytest.mark.parametrize(
+    ("printed", "expected", "verdict"),
+    [
+        ("mean 0.30000000000000004 \r\nend\n\n", "mean 0.3\nend", "same"),
+        ("It is 100000001.\nend", "It is 100000000.\nend", "differs"),
+        ("(1, 2)\nend", "[1, 2]\nend", "differs"),
+        ("", "end", "differs"),
+        ("working\nRESULT: 2.0", "RESULT: 2\nbye", "same"),
+        ("2", "RESULT: 2", "differs"),
+    ],
+)
+def test_what_counts_as_the_same_output(printed, expected, verdict, diff):
+    assert diff(f"print({printed!r})", f"print({expected!r})")["verdict"] == verdict
+
+
+def test_a_long_line_is_shown_where_it_differs(diff):
+    summary = diff("print('x' * 500 + 'b')", "print('x' * 500 + 'a')")["summary"]
+    assert "xb', not '…x" in summary
+
+
+def test_a_wrong_value_is_blamed_before_the_line_that_prints_it(diff):
+    reference = REFERENCE.replace('"RESULT:", mean)', 'mean)\n    print("done")')
+    assert diff(reference.replace("total = 0", "total = 1"), reference)["line"] == 2
+
+
+@pytest.mark.parametrize("reference", ["def double(n):\n    return n * 2", "", "print()"])
+def test_a_reference_that_prints_nothing_gives_nothing_to_judge(reference, write, cli):
+    done = cli("diff", write(reference, "reference.py"), write("def double(n):\n    return n + 2"))
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert "nothing to judge" in done.stderr
+
+
+def test_a_result_straight_after_a_prompt(write, cli):
+    reference = write("print('RESULT:', int(input('n? ')) * 2)", "reference.py")
+    write("n = int(input('Number'))\nprint('RESULT:', n + n)")
+    assert cli("diff", reference, "script.py", "--stdin", write("3\n", "in.txt")).returncode == 0

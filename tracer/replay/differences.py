@@ -217,7 +217,7 @@ def contrast(
         else moment_text(history, each, _SEARCHED_TEXT) or ""
         for each in (old, new)
     ]
-    start = max(_common_length(*whole) - limit // 3, 0)
+    start = max(common_length(*whole) - limit // 3, 0)
     stop = start + max(limit - 4, 4)
     windows = (MORE * bool(start) + text[start:stop] + MORE * (len(text) > stop) for text in whole)
     return [repr(window) if strings else window for window in windows]
@@ -233,7 +233,7 @@ def _contrast_within(history: History, old: Moment, new: Moment, limit: int) -> 
     return [f"{MORE}{text or ''}{MORE}" for text in texts]
 
 
-def _common_length(one: str, other: str) -> int:
+def common_length(one: str, other: str) -> int:
     low, high = 0, min(len(one), len(other))
     if one.startswith(other) or other.startswith(one):
         return high

@@ -12,7 +12,9 @@ from tracer.replay.text import clip, visible
 RELATIVE_TOLERANCE = 1e-6
 ABSOLUTE_TOLERANCE = 1e-8
 
-_MARK = "RESULT:"
+MARK = "RESULT:"
+
+_NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 _NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
 _MISSING_COMMA = re.compile(r"('[^']*'|\"[^\"]*\")|(?<=[\w.\])'])\s+(?=[-\w.\[('])")
 _NAMES = {"nan": math.nan, "inf": math.inf, "True_": True, "False_": False}
@@ -29,18 +31,26 @@ class Mismatch(NamedTuple):
     second: str
 
 
-def result_of(output: str) -> str | None:
-    """What follows the last `RESULT:`, or else the last line; None if there is no output."""
+def marked_result(output: str) -> str | None:
+    """What follows the last `RESULT:` that begins a line."""
     lines = output.strip().splitlines()
     for index in reversed(range(len(lines))):
-        if lines[index].lstrip().startswith(_MARK):
-            result = lines[index].lstrip().removeprefix(_MARK)
+        if lines[index].lstrip().startswith(MARK):
+            result = lines[index].lstrip().removeprefix(MARK)
             # NumPy prints a matrix over several lines.
             for line in lines[index + 1 :]:
                 if result.strip() and result.count("[") <= result.count("]"):
                     break
                 result += " " + line
             return result.strip()
+    return None
+
+
+def result_of(output: str) -> str | None:
+    """A lesson's result: the marked one, or else the last line; None if there is no output."""
+    if (result := marked_result(output)) is not None:
+        return result
+    lines = output.strip().splitlines()
     return lines[-1].strip() if lines else None
 
 
@@ -110,24 +120,37 @@ def mismatches(one: Any, other: Any, place: str = "") -> Iterator[tuple[str, Any
         yield place, one, other
 
 
+def reads_alike(one: str, other: str, spacing_counts: bool = True) -> bool:
+    """Whether two texts are the same, but for floats that are close."""
+    if one == other:
+        return True
+    ours, theirs = (_NUMBER.split(_NUMPY_SCALAR.sub(r"\1", text)) for text in (one, other))
+    if len(ours) != len(theirs) or not all(map(_numbers_agree, ours[1::2], theirs[1::2])):
+        return False
+    if spacing_counts:
+        return ours[::2] == theirs[::2]
+    return [words.split() for words in ours[::2]] == [words.split() for words in theirs[::2]]
+
+
+def _numbers_agree(one: str, other: str) -> bool:
+    if one == other:
+        return True
+    # A sentence's full stop does not make a float of the integer before it.
+    are_integers = all(each.strip("-").removesuffix(".").isdigit() for each in (one, other))
+    if are_integers:
+        return one.removesuffix(".") == other.removesuffix(".")
+    return math.isfinite(float(one)) and close(float(one), float(other))
+
+
 def first_mismatch(one: str, other: str) -> Mismatch | None:
     if one == other:
         return None
     try:
         found = next(mismatches(parse_value(one), parse_value(other)), None)
     except ValueError:
-        # Prose with numbers in it: the words must be equal, and the numbers close.
-        words = (
-            _NUMBER.split(re.sub(r"np\.\w+\(([^()]*)\)", r"\1", text)) for text in (one, other)
-        )
-        pieces = [
-            [float(piece) if index % 2 else piece.split() for index, piece in enumerate(each)]
-            for each in words
-        ]
-        differs = next(mismatches(pieces[0], pieces[1]), None)
-        return (
-            Mismatch("", *(clip(visible(text), 60) for text in (one, other))) if differs else None
-        )
+        if reads_alike(one, other, spacing_counts=False):
+            return None
+        return Mismatch("", *(clip(visible(text), 60) for text in (one, other)))
     return (
         Mismatch(visible(found[0]), *(clip(repr(each), 60) for each in found[1:]))
         if found

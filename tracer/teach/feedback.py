@@ -1,5 +1,6 @@
 """The verdict on a submission, and an account of where it first goes wrong."""
 
+from copy import copy
 from functools import cached_property
 from typing import Literal
 
@@ -12,12 +13,14 @@ from tracer.replay.library import ended_well, failure_text
 from tracer.replay.loops import enclosing_loops, loop_of_test
 from tracer.replay.places import sharing, variables_in
 from tracer.replay.replay import Replay
-from tracer.replay.results import first_mismatch, mismatches, result_of
+from tracer.replay.results import first_mismatch, marked_result, mismatches
 from tracer.replay.run import Run
 from tracer.replay.steps import LONG_RUN, step_elements
 from tracer.replay.text import Writer, clip, counted, visible
+from tracer.replay.transcript import transcript
 from tracer.teach.departures import Departure, Departures
 from tracer.teach.pairing import Pairing
+from tracer.teach.printing import WrongLine, first_wrong_line
 from tracer.teach.profiles import RESULT, Assignment, Profile, Variable
 
 Verdict = Literal["same", "drifts", "differs", "error", "limit"]
@@ -51,9 +54,11 @@ class Marker:
             raise TracerError(
                 f"{name}: the reference failed: {failure_text(reference.document.end)}"
             )
+        if not reference.history.printed().strip():
+            raise TracerError(f"{name}: nothing to judge: the reference prints nothing")
         self._run = reference.run
         self._most_items = 400 if len(reference.history) <= LONG_RUN else 16
-        self._result = result_of(reference.history.printed())
+        self._result = marked_result(transcript(reference.history))
 
     @cached_property
     def _reference(self) -> Profile:
@@ -63,8 +68,17 @@ class Marker:
         run, end = submission.run, submission.document.end
         if end.reason == "limit":
             return _stopped(Feedback(name, "limit", end.message), run)
-        result = result_of(run.history.printed())
-        feedback = self._judge_result(name, run, result)
+        if not ended_well(end):
+            feedback = Feedback(name, "error", failure_text(end))
+        elif self._result is not None:
+            feedback = _judge_result(name, marked_result(transcript(run.history)), self._result)
+        elif wrong := first_wrong_line(run.history, self._run.history):
+            return self._explain_output(Feedback(name, "differs", wrong.summary), run, wrong)
+        else:
+            feedback = Feedback(name, "same", "the same output")
+        return self._find_cause(feedback, run)
+
+    def _find_cause(self, feedback: Feedback, run: Run) -> Feedback:
         if feedback.verdict == "same" and run.history.log == self._run.history.log:
             return feedback
         pairing = Pairing(self._reference, Profile(run, self._most_items))
@@ -91,29 +105,33 @@ class Marker:
             self._explain(feedback, pairing, departure)
         elif feedback.verdict == "error":
             _stopped(feedback, run)
-        elif pairing.same_outline and len(pairing.variables) == len(self._reference.assignments):
-            self._blame_printing(feedback, run, result)
+        elif (
+            self._result is not None
+            and pairing.same_outline
+            and len(pairing.variables) == len(self._reference.assignments)
+        ):
+            self._blame_printing(feedback, run)
         else:
             feedback.message = "No variable that could be paired takes a wrong value."
         return feedback
 
-    def _judge_result(self, name: str, run: Run, result: str | None) -> Feedback:
-        if not ended_well(run.end):
-            return Feedback(name, "error", failure_text(run.end))
-        if result is None or self._result is None:
-            if result == self._result:
-                return Feedback(name, "same", "neither program prints a result")
-            silent = "it prints no result" if result is None else "the reference prints no result"
-            return Feedback(name, "differs", silent)
-        if mismatch := first_mismatch(result, self._result):
-            return Feedback(
-                name,
-                "differs",
-                f"RESULT{mismatch.place} is {mismatch.first}, not {mismatch.second}",
-            )
-        return Feedback(name, "same", "the same result")
+    def _explain_output(self, feedback: Feedback, run: Run, wrong: WrongLine) -> Feedback:
+        """Blame a value that went wrong before the line was printed, or else the printing."""
+        cause = self._find_cause(copy(feedback), run)
+        found, expected = wrong.found, wrong.expected
+        if cause.step and not (found and found.step and found.step < cause.step):
+            return cause
+        feedback.message = f"The output first differs at its line {wrong.number:,}."
+        if found and found.step and expected and expected.step:
+            _locate(feedback, run, found.step)
+            self._locate_reference(feedback, expected.step)
+            feedback.found, feedback.expected = visible(found.text), visible(expected.text)
+        elif found and found.step:
+            feedback.line = run.history.statement(found.step).line
+        return feedback
 
-    def _blame_printing(self, feedback: Feedback, run: Run, result: str | None) -> None:
+    def _blame_printing(self, feedback: Feedback, run: Run) -> None:
+        result = marked_result(transcript(run.history))
         steps = [
             min(
                 max((at for at, stream, _ in side.history.outputs if stream == 1), default=0),
@@ -182,6 +200,15 @@ class _Side:
         )
         shared = sharing(history, step, run.data_at(step))
         self.sharing = [sentence for sentence in shared if name in variables_in(sentence)]
+
+
+def _judge_result(name: str, result: str | None, expected: str) -> Feedback:
+    if result is None:
+        return Feedback(name, "differs", "it prints no RESULT line")
+    if mismatch := first_mismatch(result, expected):
+        summary = f"RESULT{mismatch.place} is {mismatch.first}, not {mismatch.second}"
+        return Feedback(name, "differs", summary)
+    return Feedback(name, "same", "the same result")
 
 
 def _is_partial(departure: Departure) -> bool:
