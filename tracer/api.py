@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from os import PathLike
+from os.path import isfile
 from pathlib import Path
 
 from tracer.course.documents import document_of, files_read
+from tracer.course.opened import may_have_opened
+from tracer.course.protection import check_output, inputs_of
 from tracer.course.targets import find_target
 from tracer.errors import TracerError
-from tracer.files import check_writable, read_file, write_file
+from tracer.files import read_file, write_file
 from tracer.recorder.protocol import DEFAULT_MAX_STEPS, DEFAULT_TIMEOUT
 from tracer.recorder.run import RunOptions
 from tracer.render.formats import Format, format_of, render
@@ -26,9 +29,12 @@ AnyPath = str | PathLike[str]
 class Trace:
     """A recorded run. Make one with `record` or `load`."""
 
-    def __init__(self, document: Document, name: str, inputs: Iterable[Path] = ()) -> None:
+    def __init__(
+        self, document: Document, name: str, inputs: Iterable[Path] = (), saved: Path | None = None
+    ) -> None:
         self._replay = Replay(document, name)
         self._inputs = [path.resolve() for path in inputs]
+        self._saved = [saved.resolve()] if saved else []
 
     def __repr__(self) -> str:
         return f"<Trace of {self._replay.title}: {len(self.steps):,} steps, {self.end.reason}>"
@@ -73,13 +79,22 @@ class Trace:
 
     def save(self, path: AnyPath) -> None:
         """Write the compact recording."""
-        check_writable(Path(path), self._inputs)
+        self._check_output(Path(path), "json")
         write_file(Path(path), encode(self._replay.document))
 
     def export(self, path: AnyPath, format: Format | None = None) -> None:
         """Write JSON, CSV, Markdown or HTML; by default, whichever the extension names."""
-        check_writable(Path(path), self._inputs)
-        write_file(Path(path), render(self._replay, format or format_of(Path(path))))
+        format = format or format_of(Path(path))
+        self._check_output(Path(path), format)
+        write_file(Path(path), render(self._replay, format))
+
+    def _check_output(self, path: Path, format: Format) -> None:
+        # As JSON it may go back to the file that it came from, which is then the same trace.
+        check_output(path, self._inputs if format == "json" else self._inputs + self._saved)
+        if may_have_opened(self._replay.document, path):
+            raise TracerError(
+                f"{path}: this may be one of the inputs; choose another name, or delete it first"
+            )
 
 
 def record(
@@ -96,11 +111,20 @@ def record(
         raise TracerError("max_steps and timeout must be above zero")
     found = find_target(Path(target), None if library is None else Path(library))
     typed = stdin.encode() if isinstance(stdin, str) else stdin
-    document = document_of(found, RunOptions(tuple(map(str, args)), typed, max_steps, timeout))
-    inputs = [] if found.is_saved else files_read(found, document)
-    return Trace(document, str(target), inputs + ([typed] if isinstance(typed, Path) else []))
+    arguments = tuple(map(str, args))
+    document = document_of(found, RunOptions(arguments, typed, max_steps, timeout))
+    inputs = [
+        *inputs_of(found),
+        *files_read(found, document),
+        *map(Path, filter(isfile, arguments)),
+    ]
+    if isinstance(typed, Path):
+        inputs.append(typed)
+    saved = found.path if found.is_saved else None
+    return Trace(document, str(target), [path for path in inputs if path != saved], saved)
 
 
 def load(path: AnyPath) -> Trace:
     """Open a saved trace. No code is run."""
-    return Trace(decode(read_file(Path(path), MAX_TRACE_BYTES), str(path)), str(path))
+    document = decode(read_file(Path(path), MAX_TRACE_BYTES), str(path))
+    return Trace(document, str(path), saved=Path(path))

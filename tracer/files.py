@@ -1,42 +1,57 @@
 """Writing a file so that nothing is lost."""
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tracer.errors import TracerError
 
 
-def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
+def check_writable(path: Path) -> None:
     """Refuse early, before any work is done."""
     if path.is_dir():
         raise TracerError(f"{path}: this is a folder; give the name of a file")
-    if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-        raise TracerError(f"{path}: this is one of the inputs; choose another name")
     if path.exists() and not os.access(path, os.W_OK):
         raise TracerError(f"{path}: the file is read-only")
 
 
 def write_file(path: Path, content: bytes | str) -> None:
     """Replace a file in one step: a failure leaves the old one whole."""
-    data = content.encode() if isinstance(content, str) else content
-    check_writable(path)
+    write_files({path: content})
+
+
+def write_files(contents: Mapping[Path, bytes | str]) -> None:
+    """Replace files that belong together. None is replaced until all have been written."""
+    for path in contents:
+        check_writable(path)
+    temporaries: dict[Path, Path] = {}
     try:
-        if path.exists() and not path.is_file():  # Such as /dev/stdout, which cannot be replaced.
-            path.write_bytes(data)
-            return
-        destination = path.resolve()
-        destination.parent.mkdir(parents=True, exist_ok=True)
-        temporary = destination.with_name(f".tracer-{os.urandom(6).hex()}.tmp")
-        try:
-            temporary.write_bytes(data)
-            if destination.exists():
-                temporary.chmod(destination.stat().st_mode)
-            temporary.replace(destination)
-        finally:
+        for path, content in contents.items():
+            data = content.encode() if isinstance(content, str) else content
+            with _writing(path):
+                if path.exists() and not path.is_file():  # Such as /dev/stdout.
+                    path.write_bytes(data)
+                    continue
+                folder = Path(os.path.realpath(path)).parent
+                folder.mkdir(parents=True, exist_ok=True)
+                temporaries[path] = folder / f".tracer-{os.urandom(6).hex()}.tmp"
+                temporaries[path].write_bytes(data)
+                if path.exists():
+                    temporaries[path].chmod(path.stat().st_mode)
+        for path, temporary in temporaries.items():
+            with _writing(path):
+                temporary.replace(os.path.realpath(path))
+    finally:
+        for temporary in temporaries.values():
             with suppress(OSError):
                 temporary.unlink()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise TracerError(f"{path}: cannot write it: {error.strerror}") from None
 

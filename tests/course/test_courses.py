@@ -5,16 +5,6 @@ import pytest
 import tracer
 
 
-@pytest.fixture
-def lesson(write):
-    def lesson(name, naive="print('RESULT:', 1)", library="print('RESULT:', 1)", text="Words."):
-        for file, content in (("naive.py", naive), ("library.py", library), ("lesson.md", text)):
-            path = write(content, f"course/chapter/{name}/{file}")
-        return path.parent
-
-    return lesson
-
-
 def test_check_reports_each_fault_and_goes_on(lesson, write, cli):
     write("ONE = 1", "course/shared_names.py")
     lesson(
@@ -44,8 +34,10 @@ def test_stale_replays(lesson, cli, tmp_path):
     lesson("third", naive="x = 1 / 3\nprint('RESULT:', 1)")
     assert cli("check", "course", "--update").returncode == 0
     stored = tmp_path / "course/replays/third.json"
-    stored.write_bytes(stored.read_bytes().replace(b"0.3333333333333333", b"0.33333333333333337"))
+    written = stored.read_bytes()
+    stored.write_bytes(written.replace(b"0.3333333333333333", b"0.33333333333333337"))
     assert cli("check", "course").returncode == 0
+    stored.write_bytes(written)
     lesson("third", naive="x = 2 / 3\nprint('RESULT:', 1)")
     assert "stale replay: third.json" in cli("check", "course").stdout
     assert cli("check", "course", "--update").returncode == 0

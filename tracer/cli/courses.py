@@ -55,9 +55,10 @@ def new(name: Path) -> None:
 @options.limit_options
 def check(course: Path | None, update: bool, replays: Path | None, **given: Any) -> int:
     """Run every lesson and report what is wrong."""
-    from tracer.course.checking import check_lesson, page_names, replays_folder
+    from tracer.course.checking import check_lesson, page_names
     from tracer.course.folders import choose_course
     from tracer.course.lessons import read_course
+    from tracer.course.stored import replays_folder, update_replays
     from tracer.parallel import for_each
     from tracer.replay.text import counted
 
@@ -72,10 +73,11 @@ def check(course: Path | None, update: bool, replays: Path | None, **given: Any)
             list(zip(listings, stems, strict=True)),
             advance,
         )
+    written = update_replays([report.replays for report in reports]) if update else []
     for report in reports:
         for fault in report.faults:
             say(f"FAIL {report.name}: {fault}")
-    if written := [path for report in reports for path in report.updated]:
+    if written:
         say(f"Wrote {counted(len(written), 'file')} in {written[0].parent}.")
     failed = sum(bool(report.faults) for report in reports)
     say(f"{counted(len(reports), 'lesson')}: {len(reports) - failed} passed, {failed} failed")
@@ -94,7 +96,8 @@ def site(
     """Build a page for every lesson, and an index."""
     from tracer.course.folders import choose_course
     from tracer.course.lessons import read_course, title_from
-    from tracer.course.site import INDEX, build_site
+    from tracer.course.site import build_site
+    from tracer.course.site_folder import INDEX
     from tracer.replay.text import counted
 
     course, folders = choose_course(course)
@@ -102,7 +105,7 @@ def site(
     run_options = options.run_options(given)._replace(on_progress=None)
     with progress_bar("building", len(folders)) as advance:
         built, faults = build_site(
-            title, read_course(folders), output, run_options, template, advance
+            course, title, read_course(folders), output, run_options, template, advance
         )
     for fault in faults:
         say(f"FAIL {fault}")

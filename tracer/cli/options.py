@@ -93,7 +93,8 @@ view_options = together(
 )  # fmt: skip
 
 
-def run_options(given: dict[str, Any]) -> RunOptions:
+def run_options(given: dict[str, Any], *outputs: Path | None) -> RunOptions:
+    """Ctrl-C leaves no run, unless the command asks for one: it must not pass for a whole one."""
     from tracer.recorder.run import RunOptions
 
     return RunOptions(
@@ -102,27 +103,40 @@ def run_options(given: dict[str, Any]) -> RunOptions:
         max_steps=given["max_steps"],
         timeout=given["timeout"],
         on_progress=StepCounter() if sys.stderr.isatty() else None,
+        outputs=tuple(filter(None, outputs)),
+        keeps_partial=False,
     )
 
 
 def target_of(given: dict[str, Any], *outputs: Path | None) -> Target:
     """Find the target, and refuse an output that would replace it before anything is run."""
+    from tracer.course.protection import inputs_of
     from tracer.course.targets import find_target
 
     target = find_target(given["target"], given.get("library"))
-    protect(given, target.files, *outputs)
+    if any(outputs):
+        protect(given, inputs_of(target), *outputs)
     return target
 
 
 def protect(given: dict[str, Any], inputs: list[Path], *outputs: Path | None) -> None:
-    from tracer.files import check_writable
+    from tracer.course.protection import check_output
 
-    others = [given[name] for name in ("stdin", "template") if given.get(name)]
+    others = [given["stdin"]] if isinstance(given.get("stdin"), Path) else []
+    if given.get("template"):
+        from tracer.render.templating import files_of
+
+        others += files_of(given["template"])
     for output in filter(None, outputs):
-        check_writable(output, inputs + others)
+        check_output(output, inputs + others)
 
 
-def replay_of(given: dict[str, Any], *outputs: Path | None, with_library: bool = True) -> Replay:
+def replay_of(
+    given: dict[str, Any],
+    *outputs: Path | None,
+    with_library: bool = True,
+    keeps_partial: bool = False,
+) -> Replay:
     from tracer.course.documents import document_of, files_read
     from tracer.replay.replay import Replay
     from tracer.trace.format import Settings
@@ -130,7 +144,8 @@ def replay_of(given: dict[str, Any], *outputs: Path | None, with_library: bool =
     target = target_of(given, *outputs)
     plots = tuple(map(_plot, given.get("plot", ())))
     needed = target if with_library else target._replace(library=None)
-    document = document_of(needed, run_options(given))
+    options = run_options(given, *outputs)._replace(keeps_partial=keeps_partial)
+    document = document_of(needed, options)
     protect(given, files_read(target, document), *outputs)
     declared = document.lesson.settings if document.lesson else Settings()
     replay = Replay(document, str(target.path), _settings(declared, given, plots))

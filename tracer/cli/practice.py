@@ -47,19 +47,25 @@ def _share(context: click.Context, parameter: click.Parameter, text: str) -> flo
 @_seed_option
 def worksheet(output: Path, key: Path | None, blanks: float, seed: int, **given: Any) -> None:
     """Write trace tables to fill in, and their answer key."""
-    from tracer.files import write_file
-    from tracer.teach.worksheet import make_worksheet
+    from os.path import realpath
+
+    from tracer.files import write_files
+    from tracer.seals import check_replaceable, seal
+    from tracer.teach.worksheet import is_key_of, make_worksheet
 
     formats: dict[str, Any] = {".html": "html", ".htm": "html", ".md": "md"}
     if output.suffix.lower() not in formats:
         raise TracerError(f"{output}: a worksheet's name must end in .html or .md")
+    format, is_key_named = formats[output.suffix.lower()], key is not None
     key = key or output.with_stem(f"{output.stem}-key")
-    if key.resolve() == output.resolve():
+    if realpath(key).casefold() == realpath(output).casefold():
         raise TracerError(f"{key}: the key needs a file of its own")
     replay = options.replay_of(given, output, key, with_library=False)
-    sheet, answers = make_worksheet(replay, formats[output.suffix.lower()], blanks, seed)
-    write_file(key, answers)
-    write_file(output, sheet)
+    sheet, answers = make_worksheet(replay, format, blanks, seed)
+    if not is_key_named:
+        advice = "move it away, or name the key's file with --key"
+        check_replaceable(key, "key", advice, lambda text: is_key_of(replay, format, text))
+    write_files({key: seal(answers.encode(), "key"), output: sheet})
     say(f"Wrote {output}, and its answers in {key}.")
 
 
@@ -113,6 +119,7 @@ def diff(
 
     A SUBMISSION may be a folder of scripts. They run with your rights: this is no sandbox.
     """
+    from tracer.course.protection import inputs_of
     from tracer.course.targets import find_target
     from tracer.teach import marking, reports
 
@@ -122,9 +129,12 @@ def diff(
         raise TracerError("--open takes one submission")
     if output and (format := format or output.suffix.lower()[1:]) not in ("json", "csv"):
         raise TracerError(f"{output}: the name must end in .json or .csv, or give --format")
-    options.protect(given, [*paths, *target.files], output)
+    if output:
+        targets = target, *map(find_target, paths)
+        options.protect(given, [path for each in targets for path in inputs_of(each)], output)
+    run_options = options.run_options(given, output)
     with progress_bar("comparing", len(paths)) as advance:
-        feedback, replay = marking.mark_all(reference, paths, options.run_options(given), advance)
+        feedback, replay = marking.mark_all(reference, paths, run_options, advance)
     if format:
         deliver((reports.as_json if format == "json" else reports.as_csv)(feedback), output)
     if output or not format:

@@ -43,7 +43,7 @@ def show(replay: Replay, step: int | None, printed: bool = False, message: str =
 @options.view_options
 def replay(printed: bool, at: int | None, **given: Any) -> None:
     """Step through a run, beside its NumPy version."""
-    show(options.replay_of(given), at, printed)
+    show(options.replay_of(given, keeps_partial=True), at, printed)
 
 
 @click.command(cls=ScriptCommand, epilog="Example: tracer record sieve.py -o sieve.json -- 100")
@@ -56,7 +56,7 @@ def record(output: Path, **given: Any) -> int:
     from tracer.files import write_file
 
     target = options.target_of(given, output)
-    run_options = options.run_options(given)._replace(show_output=True)
+    run_options = options.run_options(given, output)._replace(show_output=True, keeps_partial=True)
     if target.is_bare_script:  # Its log need not be parsed, which halves a short recording.
         from tracer.recorder.run import run_script
         from tracer.trace.compose import compose
@@ -97,7 +97,19 @@ def export(output: Path | None, format: Any, changes: bool, **given: Any) -> Non
     format = format or format_of(output or Path())
     if given["template"] and format not in ("md", "html"):
         raise TracerError("--template is for Markdown and HTML")
-    deliver(render(options.replay_of(given, output), format, given["template"], changes), output)
+    content = render(options.replay_of(given, output), format, given["template"], changes)
+    deliver(_recognisable(content, output) if output and given["template"] else content, output)
+
+
+def _recognisable(content: bytes, output: Path) -> bytes:
+    """In a lesson's folder, a template's page is sealed, or it would be taken for lesson data."""
+    from tracer.course.protection import is_export, is_in_lesson
+    from tracer.seals import seal
+
+    allows_comment = output.suffix.lower() in (".md", ".markdown", ".qmd", ".html", ".htm")
+    if allows_comment and is_in_lesson(output) and not is_export(content):
+        return seal(content, "export")
+    return content
 
 
 @click.command(epilog="Example: tracer schema > trace.schema.json")

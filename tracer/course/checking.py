@@ -1,8 +1,5 @@
-"""Checking a lesson: its scripts run and agree, its links work, and its replays are fresh."""
+"""Checking a lesson: its scripts run and agree, and its links work."""
 
-import json
-import re
-from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -10,30 +7,20 @@ from urllib.parse import unquote
 from tracer.course.documents import document_of
 from tracer.course.folders import SCRIPT, TEXT, did_you_mean
 from tracer.course.lessons import Listing
+from tracer.course.stored import Rendered, render_replays, stale_replays
 from tracer.course.targets import lesson_target
 from tracer.errors import TracerError
-from tracer.files import write_file
 from tracer.recorder.run import RunOptions
-from tracer.render.formats import Format, render
 from tracer.render.prose import addresses_in, is_relative, lesson_named_by
 from tracer.replay.library import ended_well, failure_text
 from tracer.replay.replay import Replay
-from tracer.replay.results import close
-
-STORED_FORMATS: tuple[Format, ...] = ("json", "md")
-_FLOAT = re.compile(r"(-?\d+\.\d+(?:e[-+]?\d+)?|-?\d+e[-+]\d+)")
 
 
 class Report(NamedTuple):
     name: str
     faults: list[str]
-    updated: list[Path]
-
-
-def replays_folder(course: Path) -> Path:
-    """Beside a course that is named `algorithms`, as the bundled one is; else inside it."""
-    beside = course.resolve().name == "algorithms"
-    return course.resolve().parent / "replays" if beside else course / "replays"
+    replays: Rendered
+    """Empty if the lesson failed, or if there is no use for them."""
 
 
 def page_names(listings: list[Listing]) -> list[str]:
@@ -101,49 +88,18 @@ def broken_links(listing: Listing, names: list[str]) -> list[str]:
     return faults
 
 
-def is_fresh(stored: bytes, fresh: bytes, format: Format) -> bool:
-    """The same but for line endings, layout, and floats within the tolerance."""
-    try:
-        texts = [each.decode("utf-8-sig") for each in (stored, fresh)]
-        if format == "json":
-            texts = [_readable_part(json.loads(text)) for text in texts]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return False
-    old, new = (_FLOAT.split(text.replace("\r\n", "\n").strip()) for text in texts)
-    return len(old) == len(new) and all(
-        close(float(one), float(other)) if index % 2 else one == other
-        for index, (one, other) in enumerate(zip_longest(old, new))
-    )
-
-
-def _readable_part(trace: dict[str, dict[str, object]]) -> str:
-    """The logs are left out: how they are written may vary with Python and NumPy."""
-    for holder in (trace, trace.get("library")):
-        if holder:
-            holder["recording"] = holder["recording"]["files"]  # type: ignore[index]
-    return json.dumps(trace, sort_keys=True)
-
-
 def check_lesson(
     listing: Listing, names: list[str], stem: Path, options: RunOptions, update: bool
 ) -> Report:
-    """`stem` is the path of its stored replays, less the extension."""
-    report = Report(listing.lesson.name, broken_links(listing, names), [])
+    """`stem` is the path of its stored replays, less the extension. Nothing is written."""
+    report = Report(listing.lesson.name, broken_links(listing, names), {})
     try:
         replay = replay_lesson(listing, options)
         report.faults.extend(faults := faults_of(listing, replay))
-        for format in () if faults else STORED_FORMATS:
-            path = stem.with_name(f"{stem.name}.{format}")
-            if not (update or path.exists()):
-                continue
-            fresh = render(replay, format)
-            if path.exists() and is_fresh(path.read_bytes(), fresh, format):
-                continue
-            if update:
-                write_file(path, fresh)
-                report.updated.append(path)
-            else:
-                report.faults.append(f"stale replay: {path.name} (--update rewrites it)")
+        if not faults:
+            report.replays.update(render_replays(replay, stem, update))
+        if not update:
+            report.faults.extend(stale_replays(report.replays))
     except (TracerError, OSError) as error:
         report.faults.append(str(error))
     return report

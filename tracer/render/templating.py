@@ -5,7 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    TemplateError,
+    nodes,
+)
 
 from tracer.errors import TracerError
 
@@ -22,6 +30,22 @@ def environment(filters: dict[str, Callable[..., Any]], escape_html: bool) -> En
         keep_trailing_newline=True,
     )
     found.filters.update(filters)
+    return found
+
+
+def files_of(own: Path) -> list[Path]:
+    """An instructor's template and those that it uses; its folder, if it computes their names."""
+    found = [own]
+    for path in found:
+        try:
+            tree = Environment().parse(path.read_text("utf-8-sig"))
+        except (OSError, ValueError, TemplateError):
+            continue  # `fill` reports it, if it matters.
+        uses: Any = tree.find_all((nodes.Extends, nodes.Include, nodes.Import, nodes.FromImport))
+        for name in (use.template for use in uses):
+            used = own.parent / str(name.value) if isinstance(name, nodes.Const) else own.parent
+            if used not in found:
+                found.append(used)
     return found
 
 

@@ -53,6 +53,8 @@ def mark_all(
             with one_at_a_time:  # Reading the reference moves its objects' cursors.
                 return marker.compare(name, replay), replay if len(paths) == 1 else None
         except TracerError as error:
+            if str(error).startswith(tuple(f"{output}: " for output in options.outputs)):
+                raise  # The report would replace a file that this submission uses.
             line = error.line if isinstance(error, ScriptSyntaxError) else None
             cause = str(error).removeprefix(str(path)).partition("\n")[0].partition(": ")[2]
             return Feedback(name, "error", visible(cause), line=line), None

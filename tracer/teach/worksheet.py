@@ -1,6 +1,8 @@
 """Worksheets: a script's trace tables with cells left blank, and their answer key."""
 
 import random
+import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,6 +18,7 @@ from tracer.replay.tables import UNCHANGED, Table
 from tracer.replay.text import BRIEF_DIGITS, counted, is_cut
 
 _MAX_ROWS, _MAX_TABLES, _CELL_WIDTH = 12, 8, 32
+_VARIANT = re.compile(r"Variant (-?\d{1,100})\b(?!.*Variant)", re.DOTALL)
 
 
 @dataclass
@@ -118,3 +121,20 @@ def make_worksheet(
     for cell in (cell for exercise in exercises for _, row in exercise.rows for cell in row):
         cell.text = "" if cell.is_blank else cell.text
     return fill(is_key=False), key
+
+
+def is_key_of(replay: Replay, format: Literal["html", "md"], content: bytes) -> bool:
+    """Whether this is, to the letter, a key to this run with some seed and some share of blanks."""
+    text = content.decode(errors="replace")
+    if not (variant := _VARIANT.search(text[-200:])):
+        return False
+    mark = '<td class="blank">' if format == "html" else "| **"
+
+    def key(share: float) -> str:
+        return make_worksheet(replay, format, share, int(variant[1]))[1]
+
+    # A larger share never has fewer blanks, so the least with this many gives the same key.
+    thousandths = bisect_left(
+        range(1000), text.count(mark), key=lambda share: key(share / 1000).count(mark)
+    )
+    return key(thousandths / 1000) == text
