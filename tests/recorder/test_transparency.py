@@ -115,6 +115,25 @@ SCRIPTS = {
             items.append(n)
         builtins.type, builtins.id, builtins.len = real
     """,
+    "its view of standard input": """
+        import io, sys
+        print(sys.stdin, sys.stdin.buffer, sys.stdin.buffer.raw, type(sys.stdin), sys.stdin is sys.__stdin__)
+        print(isinstance(sys.stdin, io.TextIOWrapper), sys.stdin.errors, sys.stdin.line_buffering)
+        print(repr(next(sys.stdin)), sys.stdin.buffer.read(), repr(sys.stdin.readline(2)))
+        print(open(0, encoding="ascii", newline="", closefd=False), open(0, "rb", closefd=False))
+        open(0).read()
+        sys.stdin.buffer.read()
+    """,
+    "the functions that reach standard input": """
+        import inspect, io, os, pickle
+        class Loader:
+            opener, read = open, os.read
+        print(open, type(open), inspect.signature(open), os.read, open is io.open, open.__name__, pickle.loads(pickle.dumps(open)))
+        print(Loader().opener(file=__file__).read(6), Loader().read(0, 1))
+        open("missing.txt")
+    """,
+    "the end of the input": "while True:\n    input('> ')",
+    "a wrong call of a reader": "import sys\nsys.stdin.readline('x')",
     "a warning, shown once": "x = 1\nif x is 1:\n    print('\\d')\n",
     "an error in print": "print('\\ud800')",
     "exit with a message": "raise SystemExit('no more')",
@@ -132,7 +151,9 @@ SCRIPTS = {
 def test_it_runs_as_under_plain_python(name, write, tmp_path):
     script = write(SCRIPTS[name])
     plain, traced = (
-        subprocess.run([sys.executable, *command], capture_output=True, text=True, cwd=tmp_path)
+        subprocess.run(
+            [sys.executable, *command], input=b"one\r\ntwo\n", capture_output=True, cwd=tmp_path
+        )
         for command in (
             [script.name, "-x"],
             ["-m", "tracer", "record", script.name, "-o", "t.json", "--", "-x"],

@@ -22,16 +22,18 @@ def document_of(target: Target, options: RunOptions) -> Document:
     if target.lesson:
         roots = target.lesson.course, folders.lesson_at(target.lesson.path).course
         options = options._replace(import_path=roots)
-    interrupted = False
+    interrupted, kept = False, None
     if target.is_saved:
         document = decode(read_file(target.path, MAX_TRACE_BYTES), str(target.path))
     else:
         lesson = read_lesson(target.lesson).lesson if target.lesson else None
-        run = run_script(target.path, options)
+        run = run_script(target.path, options._replace(keeps_input=bool(target.library)))
         document = msgspec.structs.replace(_decode(run, target.path), lesson=lesson)
-        interrupted = run.interrupted or bool(interrupts.received())
+        interrupted, kept = run.interrupted or bool(interrupts.received()), run.input
     if target.library and not interrupted:
-        document.library = _library(target, target.library, document, options)
+        document.library = _library(
+            target, target.library, document, options._replace(stdin=kept or options.stdin)
+        )
     return document
 
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from tracer import interrupts
 from tracer.recorder import protocol
+from tracer.recorder.stdin import Stdin, is_terminal
 
 if TYPE_CHECKING:
     from tracer.recorder.run import RunOptions
@@ -37,17 +38,21 @@ def _environment(settings: dict[str, str]) -> dict[str, str]:
     }
 
 
+def _flag(value: bool) -> str:
+    return "yes" if value else ""
+
+
 class Child:
     """A script that is running under the recorder."""
 
     def __init__(
-        self, script: Path, options: RunOptions, stdin: int | None, settings: dict[str, str]
+        self, script: Path, options: RunOptions, stdin: Stdin, settings: dict[str, str]
     ) -> None:
         self._options = options
         self._ended = threading.Event()
         self.stopped_for: tuple[str, str] | None = None
         """The reason and the message, if we made it end."""
-        typed = stdin is None and os.isatty(0)
+        typed = stdin.descriptor is None and is_terminal(0)
         prompts = typed and not options.show_output
         # A group of its own lets us end whatever the script started, but cannot use the terminal.
         self._own_group = os.name == "posix" and not typed
@@ -59,11 +64,14 @@ class Child:
             "TIMEOUT": str(options.timeout),
             "IMPORT_PATH": os.pathsep.join(str(each.resolve()) for each in options.import_path),
             "METHOD": options.method,
-            "PROMPT": "yes" if prompts else "",
+            "PROMPT": _flag(prompts),
+            "OUTPUT_HIDDEN": _flag(not options.show_output),
+            "INPUT_ENCODING": stdin.encoding,
+            "COPY_INPUT": _flag(options.keeps_input and stdin.start is None),
         }
         self._process = subprocess.Popen(
             [sys.executable, path, *options.arguments],
-            stdin=stdin,
+            stdin=stdin.descriptor,
             stdout=hidden,
             stderr=None if prompts else hidden,
             cwd=options.folder,

@@ -19,6 +19,7 @@ PROGRESS_TAG = "P"
 END_TAG = "E"
 WORK_TAG = "W"
 OPENED_TAG = "O"
+INPUT_TAG = "I"
 FLUSH_SECONDS = 0.05
 
 CHECKED, FULL_COMPARISON, SHORTCUTS = "checked", "full comparison", "shortcuts"
@@ -31,6 +32,10 @@ MAX_RECORDING_BYTES = 50_000_000
 OBJECT_SURCHARGE, MOVE_SURCHARGE = 12, 5
 """Counted towards that limit, for records that take far more memory to replay than to write."""
 MAX_OUTPUT_CHARACTERS = 10_000_000
+MAX_INPUT_CHARACTERS = 10_000_000
+"""Input beyond this reaches the script, but not the trace."""
+MAX_COPIED_INPUT = 100_000_000
+"""The bytes that are kept for a NumPy version."""
 
 
 def pack(texts: "Iterable[str]") -> str:

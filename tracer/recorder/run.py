@@ -17,6 +17,7 @@ from tracer.recorder import protocol
 from tracer.recorder.outputs import OutputWatch
 from tracer.recorder.process import Child
 from tracer.recorder.spool import Run, Spool
+from tracer.recorder.stdin import Source, open_stdin
 
 MAX_SCRIPT_BYTES = 5_000_000
 
@@ -25,7 +26,7 @@ class RunOptions(NamedTuple):
     """How to run a script."""
 
     arguments: tuple[str, ...] = ()
-    stdin: Path | bytes | None = None
+    stdin: Source = None
     """A file, the input itself, or None for this process's own."""
     max_steps: int = protocol.DEFAULT_MAX_STEPS
     timeout: float = protocol.DEFAULT_TIMEOUT
@@ -41,6 +42,8 @@ class RunOptions(NamedTuple):
     """Files that the caller is going to write. The run is refused if the script uses one."""
     keeps_partial: bool = True
     """If false, a signal that stops this process raises KeyboardInterrupt and leaves no run."""
+    keeps_input: bool = False
+    """Whether the run is to have its `input`, for a second script."""
 
 
 class ScriptSyntaxError(TracerError):
@@ -80,14 +83,14 @@ def run_script(script: Path, options: RunOptions) -> Run:
     """Record one script. However it ends, the result is a whole recording."""
     check_script(script)
     with ExitStack() as cleanup:
-        stdin = _open_stdin(options.stdin, cleanup)  # A named pipe may block, until Ctrl-C.
+        stdin = open_stdin(options.stdin, cleanup)  # A named pipe may block, until Ctrl-C.
         cleanup.enter_context(interrupts.noted())
         descriptor, spool_path = tempfile.mkstemp(prefix="tracer-")
         cleanup.callback(os.unlink, spool_path)
         spool = Spool(cleanup.enter_context(open(descriptor, "rb")))
         watches = [OutputWatch(path, cleanup) for path in options.outputs]
         for watch in watches:
-            watch.check_input(stdin or 0)
+            watch.check_input(stdin.descriptor or 0)
         settings = {
             "SPOOL": spool_path,
             "OUTPUTS": protocol.pack(str(path) for each in watches for path in each.left_to_child),
@@ -100,18 +103,5 @@ def run_script(script: Path, options: RunOptions) -> Run:
             interrupts.raise_if_received()
         for watch in watches:
             watch.check(spool.notes(protocol.OPENED_TAG))
-        return run._replace(interrupted=bool(interrupts.received()))
-
-
-def _open_stdin(stdin: Path | bytes | None, cleanup: ExitStack) -> int | None:
-    if stdin is None:
-        return None
-    if isinstance(stdin, bytes):
-        file = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        file.write(stdin)
-        file.seek(0)
-        return file.fileno()
-    try:
-        return cleanup.enter_context(stdin.open("rb")).fileno()
-    except OSError as error:
-        raise TracerError(f"{stdin}: {error.strerror}") from None
+        kept = stdin.kept(spool) if options.keeps_input else None
+        return run._replace(interrupted=bool(interrupts.received()), input=kept)

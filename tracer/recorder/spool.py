@@ -14,6 +14,15 @@ from tracer.recorder import protocol
 _KILL = 9
 
 
+class KeptInput(NamedTuple):
+    """One script's input, in a form that can be given to another."""
+
+    data: bytes
+    encoding: str = ""
+    whole: bool = True
+    """False if it is known not to be quite what the first script had."""
+
+
 class Run(NamedTuple):
     recording: bytes
     """The JSON of a trace's `recording`."""
@@ -23,6 +32,7 @@ class Run(NamedTuple):
     """What the recorder had to do, for its tests. Empty if the child was killed."""
     interrupted: bool = False
     """Whether we were asked to stop, even if the script went on to end well."""
+    input: KeptInput | None = None
 
 
 class Spool:

@@ -68,15 +68,21 @@ class Journal:
             data = "".join(lines).encode("ascii")
             self.size += len(data)
             del self.log[: len(records)], self._rows[: len(rows)]
-            # No descriptor stays open: the script may count them, or close them all.
-            spool = open_descriptor(
-                self._path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
-            )
-            try:
-                while data:
-                    data = data[write(spool, data) :]
-            finally:
-                close(spool)
+            self._append(data)
+
+    def tell(self, tag: str, note: object) -> None:
+        """Write a note that is no part of the recording."""
+        with self._lock:
+            self._append(f"{tag}{_json(note)}\n".encode("ascii"))
+
+    def _append(self, data: bytes) -> None:
+        # No descriptor stays open: the script may count them, or close them all.
+        spool = open_descriptor(self._path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
+        try:
+            while data:
+                data = data[write(spool, data) :]
+        finally:
+            close(spool)
 
     def discard(self) -> None:
         """The parent has gone, and nobody will read the spool."""

@@ -11,12 +11,16 @@ from time import monotonic, sleep
 
 from tracer.recorder import protocol
 from tracer.recorder.child import classes, leaves
+from tracer.recorder.child.inputs import InputListener
 from tracer.recorder.child.journal import Journal
 from tracer.recorder.child.opens import watch_opens
+from tracer.recorder.child.reading import Reader
 from tracer.recorder.child.recorder import Recorder
-from tracer.recorder.child.sources import Project
+from tracer.recorder.child.sources import Project, valid_text
 from tracer.recorder.child.state import State
-from tracer.recorder.child.streams import STDERR, Streams
+from tracer.recorder.child.streams import STDERR, STDIN, OutputListener
+from tracer.recorder.child.waits import Waits
+from tracer.recorder.child.wrapping import Replacements
 from tracer.trace.records import OUTPUT
 
 TYPE_CHECKING = False
@@ -52,7 +56,14 @@ class Session:
         self._project = Project(os.path.abspath(sys.argv[0]), self._journal)
         self._state = State(int(settings["MAX_STEPS"]))
         self._recorder = Recorder(self._project, self._journal, self._state, settings["METHOD"])
-        self._streams = Streams(self._heard, _take_terminal() if settings["PROMPT"] else None)
+        self._waits = Waits(bool(settings["PROMPT"]))
+        reader = Reader(self._heard, self._data_changed, self._waits, self._journal, settings)
+        self._listeners = (
+            OutputListener(self._heard, bool(settings["OUTPUT_HIDDEN"])),
+            InputListener(reader),
+        )
+        self._replacements = Replacements()
+        self._input_room = protocol.MAX_INPUT_CHARACTERS
         self._output_room = protocol.MAX_OUTPUT_CHARACTERS
         self._started = monotonic()
         self._ending = allocate_lock()
@@ -63,7 +74,8 @@ class Session:
     def start(self) -> None:
         self._project.source_of(sys.argv[0])
         self._journal.flush()
-        self._streams.install()
+        for listener in self._listeners:
+            listener.install(self._replacements)
         self._recorder.recursion.install()
         atexit.register(self._finish)  # Registered first, so that it runs last.
         if hasattr(os, "register_at_fork"):
@@ -78,24 +90,40 @@ class Session:
         sys.settrace(hook)
 
     def _opened(self, output: str) -> None:
-        self._journal.flush(protocol.OPENED_TAG, output)
+        self._journal.tell(protocol.OPENED_TAG, output)
+
+    def _data_changed(self) -> None:
+        self._state.dirty = True
+        self._state.disturb()
 
     def _heard(self, stream: int, text: str) -> None:
-        recorder = self._recorder
+        if not text:
+            return
+        recorder, text = self._recorder, valid_text(text)
+        if stream != STDIN:
+            self._waits.note_output(text)
         if stream == STDERR:
             if recorder.script_raised or not self._is_tracing():
                 return  # The traceback, which the trace has in a better form.
             text = self._project.scrub(text)
         if not recorder.active:
             return
-        record = OUTPUT, stream, text[: self._output_room]
-        if recorder.conditions.threaded:
-            recorder.threads.write_output(record)
-        else:
-            self._journal.log.extend(record)
+        if stream == STDIN:
+            text = text[: self._input_room]
+            self._input_room -= len(text)
+            if text:
+                self._log_text(stream, text)
+            return
+        self._log_text(stream, text[: self._output_room])
         self._output_room -= len(text)
         if self._output_room < 0:
             self._stop_at_limit("output")
+
+    def _log_text(self, stream: int, text: str) -> None:
+        if self._recorder.conditions.threaded:
+            self._recorder.threads.write_output((OUTPUT, stream, text))
+        else:
+            self._journal.log.extend((OUTPUT, stream, text))
 
     def _start_watching(self) -> None:
         self._rest.acquire()
@@ -117,8 +145,8 @@ class Session:
     def _watch(self) -> None:
         """Flush often, so that little is lost to a kill, and enforce what no step can."""
         while not self._rest.acquire(timeout=protocol.FLUSH_SECONDS):
-            seconds = monotonic() - self._started - self._streams.seconds_waited()
-            progress = self._state.steps, seconds, self._streams.is_waiting()
+            seconds = monotonic() - self._started - self._waits.seconds()
+            progress = self._state.steps, seconds, self._waits.is_waiting()
             try:
                 self._journal.flush(protocol.PROGRESS_TAG, progress)
             except OSError:
@@ -189,14 +217,5 @@ class Session:
         else:
             self._end("exit" if recorder.script_raised else "finished")
         self._stop_watching()
-        self._streams.uninstall()
+        self._replacements.undo()
         recorder.observer.forget_everything()
-
-
-def _take_terminal() -> int:
-    """Keep standard error for prompts alone."""
-    terminal = os.dup(2)
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 2)
-    os.close(nowhere)
-    return terminal

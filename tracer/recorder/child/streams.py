@@ -1,79 +1,43 @@
-"""Listening to the script's input and output, which still go where they would have gone.
+"""Listening to the script's output, which still goes where it would have gone.
 
 The streams stay the same objects; only some of their methods are shadowed by instance attributes.
 """
 
 from __future__ import annotations
 
-import builtins
-import os
 import sys
-from time import monotonic
 
-from tracer.recorder.child.sources import valid_text
+from tracer.recorder.child.wrapping import hide_own_frames
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from tracer.recorder.child.wrapping import Replacements
+
 STDIN, STDOUT, STDERR = range(3)
 
 
-def _hide_this_frame(error: BaseException) -> None:
-    """Before a bare `raise`, which adds no entry to the traceback."""
-    error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
-
-
-class Streams:
-    def __init__(self, heard: Callable[[int, str], None], terminal: int | None) -> None:
-        self._heard = heard
-        self._terminal = terminal
-        """Where prompts go when the output is not shown but someone is typing the input."""
-        self._unseen: list[str] = []
+class OutputListener:
+    def __init__(self, heard: Callable[[int, str], None], hidden: bool) -> None:
+        self._heard, self._hidden = heard, hidden
         self._inside_text_layer = False
-        self._in_input = False
-        self._waited = 0.0
-        self._waiting_since: float | None = None
-        self._shadowed: list[tuple[Any, str]] = []
-        self._input = builtins.input
 
-    def install(self) -> None:
+    def install(self, replacements: Replacements) -> None:
+        stream: Any
         for number, stream in ((STDOUT, sys.stdout), (STDERR, sys.stderr)):
-            if stream is not None:
-                self._shadow(stream, "write", self._text_writer(stream.write, number))
-                self._shadow(stream.buffer, "write", self._byte_writer(stream, number))
-                for name in ("flush", "reconfigure"):
-                    self._shadow(stream, name, self._in_text_layer(getattr(stream, name)))
-        if sys.stdin is not None:
-            raw = sys.stdin.buffer.raw  # type: ignore[union-attr]
-            for name in ("readinto", "readall"):
-                self._shadow(raw, name, self._waiting(getattr(raw, name)))
-            for name in ("read", "readline"):
-                self._shadow(sys.stdin, name, self._reader(getattr(sys.stdin, name)))
-        builtins.input = self._prompter(self._waiting(self._input))
-
-    def uninstall(self) -> None:
-        for owner, name in self._shadowed:
-            vars(owner).pop(name, None)
-        builtins.input = self._input
-
-    def seconds_waited(self) -> float:
-        since = self._waiting_since
-        return self._waited + (0.0 if since is None else monotonic() - since)
-
-    def is_waiting(self) -> bool:
-        return self._waiting_since is not None
-
-    def _shadow(self, owner: Any, name: str, method: Any) -> None:
-        setattr(owner, name, method)
-        self._shadowed.append((owner, name))
-
-    def _note(self, number: int, text: str) -> None:
-        if text:
-            self._heard(number, text if text.isascii() else valid_text(text))
-            if self._terminal is not None and number != STDIN:
-                self._unseen.append(text)
+            if stream is None:
+                continue
+            if self._hidden:
+                # Windows calls its null device a terminal, and gives it a code page with no `→`.
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
+                if stream.isatty():
+                    replacements.set(stream, "isatty", bool)
+            replacements.set(stream, "write", self._text_writer(stream.write, number))
+            replacements.set(stream.buffer, "write", self._byte_writer(stream, number))
+            for name in ("flush", "reconfigure"):
+                replacements.set(stream, name, self._in_text_layer(getattr(stream, name)))
 
     def _text_writer(self, real: Callable[[str], int], number: int) -> Any:
         def write(text: str, /) -> int:
@@ -81,12 +45,11 @@ class Streams:
             try:
                 written = real(text)
             except BaseException as error:
-                _hide_this_frame(error)
+                hide_own_frames(error)
                 raise
             finally:
                 self._inside_text_layer = False
-            if not self._in_input:
-                self._note(number, str.__str__(text))
+            self._heard(number, str.__str__(text))
             return written
 
         return write
@@ -98,10 +61,10 @@ class Streams:
             try:
                 written = real(data)
             except BaseException as error:
-                _hide_this_frame(error)
+                hide_own_frames(error)
                 raise
             if not self._inside_text_layer:
-                self._note(number, str(data, encoding, "backslashreplace"))
+                self._heard(number, str(data, encoding, "backslashreplace"))
             return written
 
         return write
@@ -114,61 +77,9 @@ class Streams:
             try:
                 return real(*arguments, **keywords)
             except BaseException as error:
-                _hide_this_frame(error)
+                hide_own_frames(error)
                 raise
             finally:
                 self._inside_text_layer = False
 
         return method
-
-    def _waiting(self, real: Callable[..., Any]) -> Any:
-        def wait(*arguments: Any) -> Any:
-            outermost = self._waiting_since is None
-            if self._terminal is not None and self._unseen:
-                os.write(self._terminal, valid_text("".join(self._unseen)).encode())
-                self._unseen.clear()
-            if outermost:
-                self._waiting_since = monotonic()
-            try:
-                return real(*arguments)
-            except BaseException as error:
-                _hide_this_frame(error)
-                raise
-            finally:
-                if outermost:
-                    self._waited, self._waiting_since = self.seconds_waited(), None
-
-        return wait
-
-    def _reader(self, real: Callable[..., str]) -> Any:
-        def read(*arguments: Any) -> str:
-            try:
-                text = real(*arguments)
-            except BaseException as error:
-                _hide_this_frame(error)
-                raise
-            if not self._in_input:
-                self._note(STDIN, text)
-            return text
-
-        return read
-
-    def _prompter(self, real: Callable[..., str]) -> Any:
-        def input(*prompt: Any) -> str:
-            # On a terminal the prompt bypasses `sys.stdout`, so it is noted here in any case.
-            shown = len(prompt) == 1 and type(prompt[0]) is str and sys.stdout is sys.__stdout__
-            if shown:
-                self._note(STDOUT, prompt[0])
-            self._in_input = shown
-            try:
-                line = real(*prompt)
-            except BaseException as error:
-                _hide_this_frame(error)
-                raise
-            finally:
-                self._in_input = False
-            if shown or (os.isatty(0) and os.isatty(1)):
-                self._note(STDIN, line + "\n")
-            return line
-
-        return input
