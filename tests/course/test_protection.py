@@ -97,6 +97,8 @@ def test_what_comes_with_tracer_is_refused(path):
         f"diff {ONE} s.py -o {ONE}/out.csv",
         f"diff {ONE} s.py -o {ONE}/out.json",
         "export s.py -o data.csv",
+        "export s.py --template computed.md -o out.md",
+        "export course/chapter/bare --template outline.md -o course/chapter/bare/out.md",
     ],
 )
 def test_an_earlier_export_is_replaced_even_in_a_lesson(command, files, cli, tmp_path):

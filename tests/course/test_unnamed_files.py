@@ -115,7 +115,7 @@ def test_an_update_seals_fresh_replays_once(lesson, cli, tmp_path):
 @pytest.fixture
 def site(lesson, cli, tmp_path):
     for name in ("one", "two", "three"):
-        lesson(name, naive=f"{name} = 1\nprint('RESULT:', 1)")
+        lesson(name, naive=f"{name} = 1 < 2  # note: Pages leave this out.\nprint('RESULT:', 1)")
     assert cli("site", "course", "-o", "site").returncode == 0
     return tmp_path / "site"
 

@@ -98,16 +98,20 @@ def export(output: Path | None, format: Any, changes: bool, **given: Any) -> Non
     if given["template"] and format not in ("md", "html"):
         raise TracerError("--template is for Markdown and HTML")
     content = render(options.replay_of(given, output), format, given["template"], changes)
-    deliver(_recognisable(content, output) if output and given["template"] else content, output)
+    if output and given["template"]:
+        content = _recognisable(content, output, given)
+    deliver(content, output)
 
 
-def _recognisable(content: bytes, output: Path) -> bytes:
-    """In a lesson's folder, a template's page is sealed, or it would be taken for lesson data."""
-    from tracer.course.protection import is_export, is_in_lesson
+def _recognisable(content: bytes, output: Path, given: dict[str, Any]) -> bytes:
+    """Seal a template's page where the next export would otherwise take it for an input."""
+    from tracer.course.protection import inputs_of, is_export, is_guarded
+    from tracer.render.templating import files_of
     from tracer.seals import seal
 
+    inputs = inputs_of(options.target_of(given)) + files_of(given["template"])
     allows_comment = output.suffix.lower() in (".md", ".markdown", ".qmd", ".html", ".htm")
-    if allows_comment and is_in_lesson(output) and not is_export(content):
+    if allows_comment and is_guarded(output, inputs) and not is_export(content):
         return seal(content, "export")
     return content
 

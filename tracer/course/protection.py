@@ -60,16 +60,19 @@ def _describe(path: Path, inputs: list[Path]) -> str | None:
         return None
     if any(place.is_relative_to(own) for place in places for own in (_PACKAGE, bundled_course())):
         return "one of tracer's own files"
-    if any(place.name.lower() == TEXT or is_in_lesson(place) for place in places):
+    if any(place.name.lower() == TEXT or _is_in_lesson(place) for place in places):
         return "one of a lesson's files"
-    if any(_holds(folder, path, places) for folder in inputs if folder.is_dir()):
-        return "among the inputs"
+    folders = [each for each in inputs if each.is_dir()]
+    neighbours = (each for folder in folders for each in folder.iterdir() if each.is_file())
+    if any(is_guarded(place, folders) for place in places) or any(map(path.samefile, neighbours)):
+        return "in a folder of inputs, and is no export"
     return None
 
 
-def _holds(folder: Path, path: Path, places: Iterable[Path]) -> bool:
-    is_linked = any(each.is_file() and each.samefile(path) for each in folder.iterdir())
-    return is_linked or any(place.is_relative_to(folder.resolve()) for place in places)
+def is_guarded(path: Path, inputs: Iterable[Path]) -> bool:
+    """Whether it is in a folder where only an earlier export may be replaced."""
+    place = Path(realpath(path.parent), path.name)
+    return _is_in_lesson(place) or any(each.resolve() in place.parents for each in inputs)
 
 
 def _beginning(path: Path) -> bytes:
@@ -89,9 +92,9 @@ def is_export(content: bytes) -> bool:
     return any(re.search(mark, content) for mark in _EXPORT_MARKS)
 
 
-def is_in_lesson(path: Path) -> bool:
+def _is_in_lesson(place: Path) -> bool:
     """A naive.py by itself may be a loose script, so its folder does not count."""
-    lessons = map(lesson_at, Path(realpath(path.parent), path.name).parents)
+    lessons = map(lesson_at, place.parents)
     return any(lesson.file(TEXT) and lesson.file(SCRIPT) for lesson in lessons)
 
 

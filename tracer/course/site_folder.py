@@ -18,6 +18,8 @@ from tracer.course.folders import LIBRARY, SCRIPT, TEXT, bundled_course
 from tracer.course.lessons import Listing
 from tracer.errors import TracerError
 from tracer.files import write_files
+from tracer.replay.source import Source
+from tracer.trace.format import File
 
 INDEX = "index.html"
 _KIND = "site"
@@ -142,6 +144,7 @@ def _lesson_digest(listing: Listing) -> str:
 
 def _shows(page: bytes, listing: Listing) -> bool:
     """Whether the page lists the lesson's script, whatever the markup and spacing."""
-    script = "".join(_text_of(listing, SCRIPT).split())
+    lines = Source(File(SCRIPT, _text_of(listing, SCRIPT))).lines
+    script = "".join("".join(lines).split())
     codes = _WHOLE_SCRIPT.findall(page.decode(errors="replace"))
     return any("".join(unescape(re.sub("<[^>]*>", "", code)).split()) == script for code in codes)
