@@ -66,6 +66,9 @@ class Child:
             "METHOD": options.method,
             "PROMPT": _flag(prompts),
             "OUTPUT_HIDDEN": _flag(not options.show_output),
+            "INPUT_TYPED": _flag(typed),
+            "INPUT_GIVEN": _flag(stdin.descriptor is not None),
+            "ANSWERS": protocol.pack(stdin.answers),
             "INPUT_ENCODING": stdin.encoding,
             "COPY_INPUT": _flag(options.keeps_input and stdin.start is None),
         }

@@ -20,10 +20,15 @@ END_TAG = "E"
 WORK_TAG = "W"
 OPENED_TAG = "O"
 INPUT_TAG = "I"
+ANSWER_TAG = "G"
+SECRET_TAG = "K"
 FLUSH_SECONDS = 0.05
 
 CHECKED, FULL_COMPARISON, SHORTCUTS = "checked", "full comparison", "shortcuts"
 """How changes are found. Users get the first; the other two exist to be held to each other."""
+
+MASK = "********"
+"""What a trace has in the place of a secret, however long that was."""
 
 LIMIT_STATUS = 124
 DEFAULT_MAX_STEPS = 2_000_000

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import tempfile
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from tracer.files import read_file
 from tracer.recorder import protocol
 from tracer.recorder.outputs import OutputWatch
 from tracer.recorder.process import Child
+from tracer.recorder.secrets.names import is_secret
 from tracer.recorder.spool import Run, Spool
 from tracer.recorder.stdin import Source, open_stdin
 
@@ -80,7 +81,21 @@ def _describe_syntax_error(script: Path, error: Exception) -> str:
 
 
 def run_script(script: Path, options: RunOptions) -> Run:
-    """Record one script. However it ends, the result is a whole recording."""
+    """Record one script. However it ends, the result is a whole recording, with no secrets."""
+    run = run_unmasked(script, options)
+    return without_secrets(run, run.secrets)
+
+
+def without_secrets(run: Run, secrets: Collection[str]) -> Run:
+    if not secrets:
+        return run
+    from tracer.recorder.secrets.runs import masked
+
+    return masked(run, secrets)
+
+
+def run_unmasked(script: Path, options: RunOptions) -> Run:
+    """As `run_script`. The result must go through `without_secrets` before it is shown or saved."""
     check_script(script)
     with ExitStack() as cleanup:
         stdin = open_stdin(options.stdin, cleanup)  # A named pipe may block, until Ctrl-C.
@@ -104,4 +119,6 @@ def run_script(script: Path, options: RunOptions) -> Run:
         for watch in watches:
             watch.check(spool.notes(protocol.OPENED_TAG))
         kept = stdin.kept(spool) if options.keeps_input else None
-        return run._replace(interrupted=bool(interrupts.received()), input=kept)
+        inherited = (value for name, value in os.environ.items() if is_secret(name, value))
+        secrets = frozenset((*inherited, *spool.notes(protocol.SECRET_TAG)))
+        return run._replace(interrupted=bool(interrupts.received()), input=kept, secrets=secrets)

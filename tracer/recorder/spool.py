@@ -21,6 +21,8 @@ class KeptInput(NamedTuple):
     encoding: str = ""
     whole: bool = True
     """False if it is known not to be quite what the first script had."""
+    answers: tuple[str, ...] = ()
+    """What `getpass` got from the terminal, if the rest did not come from there."""
 
 
 class Run(NamedTuple):
@@ -33,6 +35,7 @@ class Run(NamedTuple):
     interrupted: bool = False
     """Whether we were asked to stop, even if the script went on to end well."""
     input: KeptInput | None = None
+    secrets: frozenset[str] = frozenset()
 
 
 class Spool:

@@ -32,6 +32,7 @@ class Stdin(NamedTuple):
     """Empty if the script's Python is to choose."""
     start: int | None
     """Where reading will start, if it is a file and so can be read again."""
+    answers: tuple[str, ...] = ()
 
     def kept(self, spool: Spool) -> KeptInput:
         """After the run: all that the script had or could have had."""
@@ -45,7 +46,8 @@ class Stdin(NamedTuple):
                 data += _rest_of_pipe(descriptor, protocol.MAX_COPIED_INPUT - len(data))
         is_console = sys.platform == "win32" and is_terminal(descriptor)
         encoding = "utf-8" if is_console else self.encoding
-        return KeptInput(data, encoding, len(data) <= protocol.MAX_COPIED_INPUT)
+        answers = tuple(spool.notes(protocol.ANSWER_TAG))
+        return KeptInput(data, encoding, len(data) <= protocol.MAX_COPIED_INPUT, answers)
 
 
 def open_stdin(source: Source, cleanup: ExitStack) -> Stdin:
@@ -65,7 +67,7 @@ def open_stdin(source: Source, cleanup: ExitStack) -> Stdin:
     file = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
     file.write(source.data)
     file.seek(0)
-    return Stdin(file.fileno(), source.encoding, 0)
+    return Stdin(file.fileno(), source.encoding, 0, source.answers)
 
 
 def is_terminal(descriptor: int) -> bool:

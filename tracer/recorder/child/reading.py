@@ -43,6 +43,7 @@ class Reader:
         self.reads = 0
         self._data_changed, self._journal = data_changed, journal
         self._copies = bool(settings["COPY_INPUT"])
+        self._is_typed = bool(settings["INPUT_TYPED"])
         self._copied = 0
         self._decoder = getincrementaldecoder(self.encoding)("backslashreplace")
         self._nesting = _Nesting()
@@ -50,9 +51,9 @@ class Reader:
     def read(self, method: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
         """Call a method that returns input, or that puts it in its last argument."""
         nesting = self._nesting
+        self.reads += 1
         if nesting.inside:
             return method(*arguments, **keywords)
-        self.reads += 1
         nesting.inside = True
         try:
             result = method(*arguments, **keywords)
@@ -82,7 +83,6 @@ class Reader:
         return self.read(self._wait_and_copy, method, *arguments)
 
     def _wait_and_copy(self, method: Callable[..., Any], /, *arguments: Any) -> Any:
-        self.reads += 1
         result = self.waits.wait_for(method, *arguments)
         self.copy(_bytes_read(result, arguments) if self._copies else b"")
         return result
@@ -90,6 +90,13 @@ class Reader:
     def copy_line(self, line: str) -> None:
         """For a line that came from the terminal without passing through `sys.stdin`."""
         self.copy(f"{line}\n".encode(self.encoding, "surrogateescape"))
+
+    def copy_answer(self, answer: str) -> None:
+        """For what `getpass` got from the terminal, which standard input may or may not be."""
+        if self._is_typed:
+            self.copy_line(answer)
+        else:
+            self._journal.tell(protocol.ANSWER_TAG, answer)
 
     def copy(self, data: bytes) -> None:
         if self._copies and data and self._copied <= protocol.MAX_COPIED_INPUT:

@@ -14,6 +14,7 @@ from tracer.recorder.child import classes, leaves
 from tracer.recorder.child.inputs import InputListener
 from tracer.recorder.child.journal import Journal
 from tracer.recorder.child.opens import watch_opens
+from tracer.recorder.child.passwords import SecretListener
 from tracer.recorder.child.reading import Reader
 from tracer.recorder.child.recorder import Recorder
 from tracer.recorder.child.sources import Project, valid_text
@@ -61,6 +62,7 @@ class Session:
         self._listeners = (
             OutputListener(self._heard, bool(settings["OUTPUT_HIDDEN"])),
             InputListener(reader),
+            SecretListener(reader, self._journal, settings),
         )
         self._replacements = Replacements()
         self._input_room = protocol.MAX_INPUT_CHARACTERS
