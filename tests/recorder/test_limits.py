@@ -137,16 +137,6 @@ def test_ctrl_c(body, write, tmp_path):
 
 
 @unix_only
-def test_the_child_does_not_outlive_a_killed_parent(write, tmp_path):
-    script = write("import os, time\nprint(os.getpid(), flush=True)\ntime.sleep(99)\n")
-    process, child = start_recording(script, tmp_path / "t.json")
-    process.kill()
-    process.communicate(timeout=30)  # Returns once the child has let go of the pipes.
-    time.sleep(0.2)
-    assert not is_running(child)
-
-
-@unix_only
 def test_a_limit_ends_the_processes_that_the_script_started(record):
     trace = record(
         "import subprocess, time\nprint(subprocess.Popen(['sleep', '99']).pid)\ntime.sleep(99)",

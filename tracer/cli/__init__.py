@@ -10,7 +10,7 @@ import click
 import tracer
 from tracer import interrupts
 from tracer.cli import courses, practice, traces
-from tracer.cli.output import complain, prepare_streams
+from tracer.cli.output import ClosedPipeError, complain, prepare_streams
 from tracer.errors import TracerError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -40,22 +40,35 @@ for each in (*traces.COMMANDS, *courses.COMMANDS, *practice.COMMANDS):
     command.add_command(each)
 
 
+def _with_wildcards_expanded(arguments: list[str]) -> list[str]:
+    """Windows shells leave `class/*.py` and `~` to the program. What follows `--` is not ours."""
+    if os.name != "nt":
+        return arguments
+    from glob import glob
+
+    own = arguments.index("--") if "--" in arguments else len(arguments)
+    paths = map(os.path.expanduser, arguments[:own])
+    expanded = ([path] if os.path.exists(path) else sorted(glob(path)) or [path] for path in paths)
+    return [path for each in expanded for path in each] + arguments[own:]
+
+
 def main() -> NoReturn:
     """The one place where errors become exit statuses."""
     prepare_streams()
     interrupts.treat_all_as_ctrl_c()
     gc.freeze()  # What has been imported stays, so neither a collection nor exit need visit it.
     try:
-        status = command.main(prog_name="tracer", standalone_mode=False) or 0
+        arguments = _with_wildcards_expanded(sys.argv[1:])
+        status = command.main(arguments, prog_name="tracer", standalone_mode=False) or 0
         sys.stdout.flush()
     except (TracerError, click.ClickException) as error:
         complain(error.format_message() if isinstance(error, click.ClickException) else str(error))
         status = BAD_INPUT
     except (click.Abort, KeyboardInterrupt):
         status = INTERRUPTED
-    except OSError as error:
-        status = 0 if isinstance(error, BrokenPipeError) else BAD_INPUT
-        if status:
+    except (ClosedPipeError, OSError) as error:
+        status = 0 if isinstance(error, ClosedPipeError) else BAD_INPUT
+        if isinstance(error, OSError):
             complain(f"{error.filename or 'cannot write'}: {error.strerror}")
         # The interpreter would fail again as it flushes on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,11 +1,13 @@
 """The command's own streams: messages, progress, and text in any encoding."""
 
 import codecs
+import errno
 import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from tracer.files import write_file
 
@@ -14,6 +16,10 @@ _PLAIN = {
     "←": "<-", "→": "->", "…": "...", "—": "-", "−": "-", "─": "-", "│": "|", "▶": ">", "·": "-",
     "×": "x", "‹": "<", "›": ">", "✓": "ok", "✗": "x", "⏎": "\\n",
 }  # fmt: skip
+
+
+class ClosedPipeError(Exception):
+    """Nobody reads our output any more. It is no OSError, which click and Rich would catch."""
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
@@ -29,6 +35,24 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="tracer-spell-out")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        _notice_closed_pipe(sys.stdout.buffer)
+
+
+def _notice_closed_pipe(stream: Any) -> None:
+    raw = getattr(stream, "raw", stream)
+    real_write = raw.write
+    closed = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+
+    def write(data: bytes) -> Any:
+        try:
+            return real_write(data)
+        except OSError as error:
+            if error.errno in closed:
+                raise ClosedPipeError from None
+            raise
+
+    raw.write = write
 
 
 def in_terminal() -> bool:
@@ -61,6 +85,7 @@ def deliver(content: bytes, path: Path | None) -> None:
         return
     sys.stdout.flush()
     with open(sys.stdout.fileno(), "wb", closefd=False) as stream:  # Buffered: it writes it all.
+        _notice_closed_pipe(stream)
         stream.write(content)
 
 

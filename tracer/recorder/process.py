@@ -63,6 +63,7 @@ class Child:
             "MAX_STEPS": str(options.max_steps),
             "TIMEOUT": str(options.timeout),
             "IMPORT_PATH": os.pathsep.join(str(each.resolve()) for each in options.import_path),
+            "PARENT": str(os.getpid()),
             "METHOD": options.method,
             "PROMPT": _flag(prompts),
             "OUTPUT_HIDDEN": _flag(not options.show_output),

@@ -6,7 +6,7 @@ import os
 import tempfile
 import warnings
 from collections.abc import Callable, Collection
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -101,7 +101,7 @@ def run_unmasked(script: Path, options: RunOptions) -> Run:
         stdin = open_stdin(options.stdin, cleanup)  # A named pipe may block, until Ctrl-C.
         cleanup.enter_context(interrupts.noted())
         descriptor, spool_path = tempfile.mkstemp(prefix="tracer-")
-        cleanup.callback(os.unlink, spool_path)
+        cleanup.callback(_remove, spool_path)
         spool = Spool(cleanup.enter_context(open(descriptor, "rb")))
         watches = [OutputWatch(path, cleanup) for path in options.outputs]
         for watch in watches:
@@ -122,3 +122,8 @@ def run_unmasked(script: Path, options: RunOptions) -> Run:
         inherited = (value for name, value in os.environ.items() if is_secret(name, value))
         secrets = frozenset((*inherited, *spool.notes(protocol.SECRET_TAG)))
         return run._replace(interrupted=bool(interrupts.received()), input=kept, secrets=secrets)
+
+
+def _remove(path: str) -> None:
+    with suppress(OSError):  # On Windows, a child that is still dying may have it open.
+        os.unlink(path)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import signal
 from collections import defaultdict
 from importlib.util import decode_source
@@ -86,7 +87,7 @@ class Spool:
             reason, message = "exit", "ended by os._exit"
         if reason == "limit":
             status = protocol.LIMIT_STATUS
-        elif reason == "interrupted" and (status > 255 or -status == _KILL):
+        elif reason == "interrupted" and (status == -_KILL or (status >= 0 and os.name == "nt")):
             status = 128 + signal.SIGINT
         elif status < 0:
             status = 128 - status

@@ -24,7 +24,7 @@ class SecretListener:
     def __init__(self, reader: Reader, journal: Journal, settings: dict[str, str]) -> None:
         self._reader, self._journal = reader, journal
         self._input_is_given = bool(settings["INPUT_GIVEN"])
-        self._answers = protocol.unpack(settings["ANSWERS"])
+        self._answers: list[str] = protocol.unpack(settings["ANSWERS"])
         """What an earlier script was told at the terminal, while its input came from elsewhere."""
         self._told: set[str] = set()
 
@@ -68,13 +68,11 @@ class SecretListener:
 
     def _getpass(self, real: Callable[..., str], /, *arguments: Any, **keywords: Any) -> str:
         reader, reads = self._reader, self._reader.reads
-        answer: str
         if self._input_is_given:
-            answer = reader.unnoted(self._answer_without_terminal, *arguments, **keywords)
+            asking: tuple[Any, ...] = (self._answer_without_terminal,)
         else:
-            answer = reader.unnoted(
-                reader.waits.wait_for, _in_foreground, real, *arguments, **keywords
-            )
+            asking = reader.waits.wait_for, _in_foreground, real
+        answer: str = reader.unnoted(*asking, *arguments, **keywords)
         self._tell(answer)
         reader.heard(STDIN, protocol.MASK + "\n")
         if reader.reads == reads and not self._input_is_given:  # It went straight to the terminal.

@@ -14,9 +14,11 @@ from tracer.recorder.child import classes, leaves
 from tracer.recorder.child.inputs import InputListener
 from tracer.recorder.child.journal import Journal
 from tracer.recorder.child.opens import watch_opens
+from tracer.recorder.child.parent import Parent
 from tracer.recorder.child.passwords import SecretListener
 from tracer.recorder.child.reading import Reader
 from tracer.recorder.child.recorder import Recorder
+from tracer.recorder.child.scrubbing import Scrubber
 from tracer.recorder.child.sources import Project, valid_text
 from tracer.recorder.child.state import State
 from tracer.recorder.child.streams import STDERR, STDIN, OutputListener
@@ -46,7 +48,8 @@ class Session:
         settings = _take_settings()
         sys.path += filter(None, settings["IMPORT_PATH"].split(os.pathsep))
         self._timeout = float(settings["TIMEOUT"])
-        self._parent = os.getppid()
+        self._parent = Parent(int(settings["PARENT"]))
+        self._scrub = Scrubber(os.path.abspath(sys.argv[0])).scrub
         self._limits = {
             "steps": f"the limit of {int(settings['MAX_STEPS']):,} steps",
             "time": f"the time limit of {self._timeout:g} s",
@@ -107,7 +110,7 @@ class Session:
         if stream == STDERR:
             if recorder.script_raised or not self._is_tracing():
                 return  # The traceback, which the trace has in a better form.
-            text = self._project.scrub(text)
+            text = self._scrub(text)
         if not recorder.active:
             return
         if stream == STDIN:
@@ -157,7 +160,7 @@ class Session:
                 self._stop_at_limit("time")
             if self._journal.size > protocol.MAX_RECORDING_BYTES:
                 self._stop_at_limit("data")
-            if os.getppid() != self._parent:
+            if self._parent.has_gone():
                 self._journal.discard()
                 os._exit(protocol.LIMIT_STATUS)
         self._watching.release()
@@ -213,9 +216,9 @@ class Session:
             self._end("interrupted", "interrupted by Ctrl-C")
         elif not traced_throughout or recorder.script_raised is None:
             cause = recorder.failure or "tracing was switched off"
-            self._end("crashed", f"the recording stopped early: {self._project.scrub(cause)}")
+            self._end("crashed", f"the recording stopped early: {self._scrub(cause)}")
         elif recorder.script_raised and error is not None:
-            self._end("exception", self._project.scrub(leaves.exception_text(error)))
+            self._end("exception", self._scrub(leaves.exception_text(error)))
         else:
             self._end("exit" if recorder.script_raised else "finished")
         self._stop_watching()
