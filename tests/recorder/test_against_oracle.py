@@ -5,25 +5,29 @@ from pathlib import Path
 
 import pytest
 from hypothesis import given, reject
+from hypothesis import strategies as st
 
-import tracer
+from tests.agreement.recording import record_by
 from tests.recorder import oracle
 from tests.recorder.programs import EXTRAS, PRELUDE, SETUP, branching_programs, mutating_programs
+from tracer.recorder.protocol import CHECKED, SHORTCUTS
 
 
-def recorded(source):
+def recorded(source, method):
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "script.py")
         script.write_text(source)
-        return tracer.record(script)
+        return record_by(method, script)
 
 
-def check_states(source):
+def check_states(source, method):
+    """With SHORTCUTS, no full comparison corrects them."""
     try:
         expected = oracle.states(source)
     except oracle.TooLarge:
         reject()
-    trace = recorded(source)
+    trace, work = recorded(source, method)
+    assert (work["refused_lines"], work["late_changes"]) == ([], 0)
     assert trace.end.reason == "finished"
     lines = {node.lineno for node in ast.walk(ast.parse(source)) if isinstance(node, oracle.SIMPLE)}
     steps = [
@@ -46,12 +50,17 @@ def check_states(source):
 
 @pytest.mark.parametrize("kind", EXTRAS)
 def test_every_variable_after_every_step(kind):
-    given(mutating_programs((kind,)))(check_states)()
+    given(mutating_programs((kind,)), st.just(SHORTCUTS))(check_states)()
 
 
-@given(branching_programs())
-def test_the_steps_are_the_statements_that_ran(source):
-    history = recorded(source)._replay.history
+@given(mutating_programs())
+def test_every_variable_by_the_method_that_users_get(source):
+    check_states(source, CHECKED)
+
+
+@given(branching_programs(), st.sampled_from([CHECKED, SHORTCUTS]))
+def test_the_steps_are_the_statements_that_ran(source, method):
+    history = recorded(source, method).history
     skipped = ("import", "def", "with", "except")
     steps = [
         (history.statement(step), history.action(step).event) for step in range(1, len(history) + 1)
@@ -96,4 +105,7 @@ def test_the_steps_are_the_statements_that_ran(source):
 )
 def test_writes_that_a_shortcut_could_mistake(statement):
     body = "".join(f"    {each}\n" for each in statement.split("; "))
-    check_states(f"{PRELUDE.format(imports='', finalizer='')}{SETUP}for turn in range(15):\n{body}")
+    check_states(
+        f"{PRELUDE.format(imports='', finalizer='')}{SETUP}for turn in range(15):\n{body}",
+        SHORTCUTS,
+    )

@@ -140,40 +140,6 @@ def test_steps(name, record):
     assert outline(record(source)) == expected
 
 
-VALUES = {
-    "Fraction(1, 3)": "Fraction(1, 3)",
-    "Decimal('1.50')": "Decimal('1.50')",
-    "date(2020, 1, 2)": "datetime.date(2020, 1, 2)",
-    "Colour.RED": "<Colour.RED: 1>",
-    "Point(1, [2])": "Point(x=1, y=[2])",
-    "{3, 1, 2}, frozenset('ba'), set(), (1,), ()": "({1, 2, 3}, frozenset({'a', 'b'}), set(), (1,), ())",
-    "{Fraction(1, 2), Fraction(1, 10)}": "{Fraction(1, 10), Fraction(1, 2)}",
-    "Counter('abb'), deque([1], 2), bytearray(b'a')": (
-        "(Counter({'b': 2, 'a': 1}), deque([1], maxlen=2), bytearray(b'a'))"
-    ),
-    "2**70, 1e22, -0.0, 1j, b'x', range(3), ...": (
-        "(1180591620717411303424, 1e+22, -0.0, 1j, b'x', range(0, 3), Ellipsis)"
-    ),
-    "'é' * 50": repr("é" * 50),
-    "np.arange(4).reshape(2, 2) / 3": "array([[0.0, 0.3333333333333333], [0.6666666666666666, 1.0]])",
-    "np.float64(2), np.zeros(1, 'int8')": "(np.float64(2.0), array([0], dtype=int8))",
-    "iter([1]), open, np": "(<list_iterator>, <function open>, <module 'numpy'>)",
-    "Celsius(20.5)": "Celsius(20.5)",
-}
-
-
-def test_values_read_as_python_has_them(record):
-    source = (
-        "from collections import *\nfrom datetime import date\nfrom decimal import Decimal\n"
-        "from enum import Enum\nfrom fractions import Fraction\nimport numpy as np\n"
-        "class Colour(Enum):\n    RED = 1\nclass Celsius(float):\n    pass\n"
-        "Point = namedtuple('Point', 'x y')\n"
-    )
-    trace = record(source + "".join(f"v{at} = {code}\n" for at, code in enumerate(VALUES)))
-    found = trace.variables_at(len(trace.steps))
-    assert [found[f"v{at}"] for at in range(len(VALUES))] == list(VALUES.values())
-
-
 def test_a_failing_comprehension_does_not_show_its_variable(record):
     trace = record("""
         def main(n):

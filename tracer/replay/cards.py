@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tracer.replay.changes import WHOLE_WIDTH, VariableChange
-from tracer.replay.differences import moment_text
+from tracer.replay.differences import differ, moment_text
 from tracer.replay.loops import Loop
 from tracer.replay.run import Run
 from tracer.replay.steps import exit_at, named_elements
 from tracer.replay.tables import Pass, Table, inner_remark, outputs
 from tracer.replay.text import clip, counted, visible
+from tracer.replay.unseen import holds_large_value
 from tracer.trace.format import Statement
 from tracer.trace.history import Stint
 from tracer.trace.records import AWAIT, RETURN, YIELD
@@ -194,7 +195,11 @@ class StepCard(Card):
     def remarks(self) -> list[str]:
         history, step = self.run.history, self.last
         idle = named_elements(history, step, history.idle_edits_at(step)[:4])
-        remarks = [f"{label} stays {moment_text(history, new, 60)}" for label, _, new in idle]
+        remarks = [
+            f"{label} stays {moment_text(history, new, 60)}"
+            for label, old, new in idle
+            if not (holds_large_value(history, *new) or differ(history, old, new))
+        ]
         shown = [remark for remark in remarks if not remark.startswith(self._hidden_prefixes())]
         return shown if self.statement.kind == "assign" else []
 

@@ -19,8 +19,10 @@ from tracer.replay.differences import (
 )
 from tracer.replay.places import names_by_object, paths_to
 from tracer.replay.text import BRIEF_DIGITS, MORE, SUMMARY_DIGITS, counted, is_cut, visible
+from tracer.replay.unseen import holds_large_value
 from tracer.trace.history import Call, History
-from tracer.trace.objects import ABSENT, Edit, number_of, step_of
+from tracer.trace.objects import ABSENT, Edit, Value, number_of, step_of
+from tracer.trace.records import KEYS, SET
 
 ARROW = " → "
 GONE = "(deleted)"
@@ -166,6 +168,20 @@ class VariableChange:
         return changed, max(total - taken, 0)
 
 
+class PossibleChange(VariableChange):
+    """Of a variable that holds a value too large to keep, and shows no other change."""
+
+    def texts(self, limit: int = WHOLE_WIDTH, digits: int | None = None) -> list[str]:
+        return ["(too large to compare)"]
+
+
+def possible_change(
+    history: History, name: str, value: Value, before: int, last: int
+) -> VariableChange:
+    moments = [Moment(value, before), Moment(value, last)]
+    return PossibleChange(history, name, moments, False, last, last, before)
+
+
 def element_text(history: History, element: Element, width: int, digits: int | None) -> str:
     label, old, new = element
     room = max(width - len(label) - 3, 12)
@@ -255,6 +271,8 @@ def _follow(
         moments = [*moments[: 1 + (moments[0].value is ABSENT)], final]
     if moments[-1].value is ABSENT and len(moments) == 1:
         return None
+    if len(moments) == 1 and holds_large_value(history, final.value, last):
+        return possible_change(history, name, final.value, before, last)
     same_object = number_of(final.value) is not None and moments[0].value == final.value
     return VariableChange(
         history, name, moments, skips, first_step or assigned_at, last, before,
@@ -265,6 +283,14 @@ def _follow(
 def _has_changed(history: History, old: Moment, new: Moment, edited: dict[int, str]) -> bool:
     if number_of(old.value) is None or old.value != new.value:
         return differ(history, old, new)
+    kind = history.objects[new.value[0]].first.type
+    if (kind.base, kind.detail) == ("scalar", KEYS):  # It does not see a dict's values change.
+        dict_edits = (history.objects[number] for number in edited if edited[number] == ".mapping")
+        return any(
+            each.edits[index][2] != SET
+            for each in dict_edits
+            for index in each.edits_between(old.step, new.step)
+        )
     if len(edited) > _FEW_EDITS:
         return True
     # The same object. An edit may have put in an equal object, or been undone by another.

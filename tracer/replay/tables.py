@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 
-from tracer.replay.changes import VariableChange
+from tracer.replay.changes import VariableChange, possible_change
 from tracer.replay.loops import Loop
 from tracer.replay.run import Run
 from tracer.replay.steps import output_between
 from tracer.replay.text import BRIEF_DIGITS, clip, counted, visible
+from tracer.replay.unseen import has_large_values, holds_large_value
 from tracer.trace.history import Stint
 
 UNCHANGED = "—"
@@ -80,7 +81,13 @@ class Pass:
 
     @cached_property
     def changes(self) -> dict[str, VariableChange]:
-        return {change.name: change for change in self.assignments if not change.stays}
+        changes = {change.name: change for change in self.assignments if not change.stays}
+        history = self.run.history
+        if has_large_values(history):
+            for name, value in self.run.data_at(self.last, self.loop.stint.call).items():
+                if name not in changes and holds_large_value(history, value, self.last):
+                    changes[name] = possible_change(history, name, value, self.first - 1, self.last)
+        return changes
 
     def notes(self, width: int = 100) -> list[Note]:
         return [*self._ways(), *self._calls(width)] + [

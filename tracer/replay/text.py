@@ -3,17 +3,19 @@
 import re
 import sys
 from ast import literal_eval
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 from math import isfinite, prod
+from operator import itemgetter
 from typing import Any
 
 from tracer.errors import TracerError
 from tracer.trace.history import History
 from tracer.trace.objects import MAPPINGS, SETS, Contents, Value, number_of
+from tracer.trace.records import CHAIN, ITEMS, KEYS, LARGE, VALUES, WRAPPER
 
 MORE = "…"
 BRIEF_DIGITS, SUMMARY_DIGITS = 4, 6
@@ -25,6 +27,12 @@ _PLAIN_DTYPES = re.compile(r"int64|float64|complex128|bool|object|<U\d+")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _NUMPY_NUMBER = re.compile(r"np\.(?:u?int|float)\d+\(([^()']+)\)|np\.(True|False)_")
 _CYCLES = {"list": "[...]", "tuple": "(...)", "deque": "[...]"} | dict.fromkeys(MAPPINGS, "{...}")
+_SHOWN_EMPTY = ("list", "tuple", "dict", "deque", "defaultdict", "bytearray")
+_VIEWED_PARTS: dict[str, Callable[[tuple[Value, Value]], Value]] = {
+    KEYS: itemgetter(0),
+    VALUES: itemgetter(1),
+    ITEMS: lambda pair: [list(pair)],
+}
 
 
 class Literal(str):
@@ -192,10 +200,9 @@ class Writer:
         if base == "class":
             return f"<class {name!r}" + " " * bool(contents.fields), _fields(contents), ">"
         if base == "array":
-            dtype = (
-                "" if _PLAIN_DTYPES.fullmatch(kind.detail) else f", dtype={visible(kind.detail)}"
-            )
-            return f"{name}(", iter([_nested(iter(items), kind.shape)]), f"{dtype})"
+            return _open_array(contents)
+        if kind.detail and (opened := self._open_library_class(contents, limit)):
+            return opened
         if name == base and base in ("list", "tuple", "dict", "set") and not contents.fields:
             if limit is None and base == "list" and list not in set(map(type, items)):
                 return repr(items), None, ""
@@ -203,17 +210,35 @@ class Writer:
             return opener, self._items(contents, limit), closer
         return f"{name}(", self._arguments(contents, limit), ")"
 
+    def _open_library_class(
+        self, contents: Contents, limit: int | None
+    ) -> tuple[str, Iterator[Any] | None, str] | None:
+        """For the types whose `detail` says how they read. None if this one reads as usual."""
+        kind, items = contents.type, contents.items
+        name, held = visible(kind.name), [*islice(items, 2), *contents.fields.values()]
+        if kind.base == "list":  # An `array.array`.
+            opener = f"{name}({kind.detail!r}"
+            if kind.detail in ("u", "w") and items and set(map(type, items)) == {str}:
+                return f"{opener}, {''.join(items)!r})", None, ""
+            return (f"{opener}, [", _separated(items), "])") if items else (opener, None, ")")
+        if kind.base not in ("scalar", "instance") or len(held) != 1:
+            return None
+        if kind.detail in (LARGE, WRAPPER):
+            return "", iter(held), ""
+        if (number := number_of(held[0])) is None:
+            return None
+        inner = self._history.contents(number, self._step)
+        if kind.detail == CHAIN and inner.type.base == "list":
+            return f"{name}(", _separated(inner.items), ")"
+        if kind.detail in _VIEWED_PARTS and inner.type.base in MAPPINGS:
+            parts = map(_VIEWED_PARTS[kind.detail], inner.items.values())
+            return f"{name}([", _separated(parts), "])"
+        return None
+
     def _arguments(self, contents: Contents, limit: int | None) -> Iterator[Any]:
         kind, items = contents.type, contents.items
         base = kind.base
-        shown = bool(items) or base in (
-            "list",
-            "tuple",
-            "dict",
-            "deque",
-            "defaultdict",
-            "bytearray",
-        )
+        shown = bool(items) or (base in _SHOWN_EMPTY and kind.name != "frozendict")
         if base == "defaultdict":
             yield Literal(visible(kind.detail) + ", ")
         if kind.labels and len(kind.labels) == len(items):
@@ -313,6 +338,17 @@ def _named(pairs: Iterable[tuple[str, Value]]) -> Iterator[Any]:
 
 def _fields(contents: Contents) -> Iterator[Any]:
     return _named(contents.fields.items())
+
+
+def _open_array(contents: Contents) -> tuple[str, Iterator[Any] | None, str]:
+    kind = contents.type
+    name, dtype = visible(kind.name), visible(kind.detail)
+    if not (dtype.isidentifier() or dtype.startswith(("[", "{")) or dtype.endswith(")")):
+        dtype = repr(dtype)
+    if len(kind.shape) > 1 and not contents.items:
+        return f"{name}([], shape={kind.shape}, dtype={dtype})", None, ""
+    closer = ")" if _PLAIN_DTYPES.fullmatch(kind.detail) else f", dtype={dtype})"
+    return f"{name}(", iter([_nested(iter(contents.items), kind.shape)]), closer
 
 
 def _nested(items: Iterator[Value], shape: tuple[int, ...]) -> Any:

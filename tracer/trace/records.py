@@ -28,6 +28,11 @@ YIELD = -18
 AWAIT = -19
 UNWIND = -20
 
+LARGE, KEYS, VALUES, ITEMS = "large", "keys", "values", "items"
+"""As the `detail` of a `scalar` type: its one item says the value's size, or is the dict viewed."""
+WRAPPER, CHAIN = "wrapper", "chain"
+"""As that of an `instance` type: it reads as its one field, or as a call on that field's items."""
+
 
 def heap_path(start: int, stop: int) -> list[int]:
     """The indexes from one place in a binary heap to another that is above or below it."""

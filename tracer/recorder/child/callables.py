@@ -7,6 +7,7 @@ Whatever is not listed here is assumed to change anything.
 
 from __future__ import annotations
 
+import sys
 from _collections import OrderedDict, deque  # type: ignore[import-not-found]
 
 from tracer.recorder.child import classes
@@ -27,7 +28,7 @@ MANY = 99
 
 _READING_METHODS = (
     frozenset(dir(str) + dir(int) + dir(float) + dir(bytes) + dir(frozenset))
-    - _words("partition __init__ __setattr__ __delattr__ __getitem__")
+    - _words("partition conjugate __init__ __setattr__ __delattr__ __getitem__")
 ) | _words("""get keys values items most_common elements total _asdict _replace __getitem__
     __reversed__ __next__ tolist item reshape ravel flatten transpose squeeze""")
 # Of files, regular expressions and random generators, none of which is looked into.
@@ -40,6 +41,7 @@ _WRITING_METHODS = (
     frozenset(name for kind in (list, set, deque, bytearray, OrderedDict) for name in dir(kind))
     | _words("fill put resize byteswap setfield itemset partition at shuffle readinto pack_into")
     | _words("heappush heappop heapreplace heappushpop heapify insort insort_left insort_right")
+    | _words("setitem delitem iadd iconcat call fromlist frombytes fromfile recv_into permuted")
 ) - _READING_METHODS
 
 _HARMLESS_MODULES = _words("math cmath time unicodedata _string _statistics _math_integer")
@@ -58,8 +60,9 @@ _HARMLESS_RECEIVERS = _words("""builtins.str builtins.int builtins.float builtin
     builtins.generator builtins.coroutine random.Random re.Pattern re.Match decimal.Decimal
     datetime.date datetime.datetime datetime.time datetime.timedelta _io.TextIOWrapper _io.StringIO
     _thread.lock _thread.RLock""")
-_HARMLESS_INSTANCES = _words("""operator.itemgetter operator.attrgetter functools.KeyWrapper
-    functools._lru_cache_wrapper functools.partial""")
+_HARMLESS_INSTANCES = _words("operator.itemgetter operator.attrgetter functools.KeyWrapper")
+_C_FUNCTION_TYPES = _words("""builtins.builtin_function_or_method builtins.method_descriptor
+    builtins.method-wrapper builtins.wrapper_descriptor""")
 
 # The most positional arguments that leave NumPy's `out` unfilled.
 _NUMPY_ARGUMENTS = {
@@ -73,18 +76,22 @@ _NUMPY_ARGUMENTS = {
     ),
 }
 
-CALLBACK_KEYWORDS = _words("key func function repl default_factory object_hook")
-CALLBACK_POSITIONS = {
-    **dict.fromkeys(_words("map filter iter reduce starmap takewhile dropwhile filterfalse"), 0),
+CALLBACK_KEYWORDS = _words("key func function repl default_factory fget fset fdel")
+KEPT_CALLBACKS = {
+    **dict.fromkeys(_words("map filter iter starmap takewhile dropwhile filterfalse"), 0),
     **dict.fromkeys(_words("defaultdict partial cmp_to_key property"), 0),
     **dict.fromkeys(_words("accumulate groupby ReferenceType proxy"), 1),
-    **dict.fromkeys(_words("nsmallest nlargest"), 2),
 }
-"""Which argument a library function calls, now or when its result is used."""
+"""Which argument a C function keeps, to call when its result is used."""
+CALLBACK_POSITIONS = {**KEPT_CALLBACKS, "reduce": 0}
+SUBSTITUTIONS = _words("sub subn")
+"""A pattern's methods that call their first argument."""
 FUNCTION_MAKERS = _words("itemgetter attrgetter cmp_to_key partial")
-KEY_READERS = _words("""format format_map translate substitute safe_substitute choice choices
-    __getitem__ map filter sorted min max sort bisect_left bisect_right""")
+KEY_READERS = _words("""format format_map translate choice choices __getitem__ itemgetter mod
+    __mod__""")
 """Harmless but for this: they may look a key up in a defaultdict."""
+CALLBACK_USERS = _words("""sorted min max sort bisect_left bisect_right insort_left insort_right
+    reduce sub subn""") | frozenset(KEPT_CALLBACKS)
 UNSEEN_RUNNERS = _words("signal start_new_thread settrace setprofile")
 """After one of these, code may run at any moment without our hook."""
 
@@ -94,53 +101,70 @@ FIRST_ARGUMENT_WRITERS = {
     "builtins": _words("setattr delattr"),
 }
 
-_QUIET_PACKAGES = _words("""abc bisect cmath codecs copy copyreg decimal encodings enum fractions
-    json numbers numpy pprint random re reprlib statistics string textwrap typing _pydatetime
-    _strptime""")
-_WRITTEN_PARAMETER = {
-    "random.Random.shuffle": 1,
+QUIET, LOUD, CALLS_BACK, BUILDS, SHUFFLES, COUNTS = range(-1, -7, -1)
+"""What a library's Python function may change. A verdict of 0 or more is the index of the one
+parameter that it changes.
+
+QUIET: nothing of the script's. LOUD: anything.
+CALLS_BACK: nothing itself, but it may call what it is given.
+BUILDS: only the objects that it makes.
+SHUFFLES: the items of its second parameter.
+COUNTS: in a Counter, the keys that it is given.
+"""
+
+_VERDICTS_BY_PACKAGE = {
+    **dict.fromkeys(_words("abc decimal enum fractions numbers random typing"), QUIET),
+    **dict.fromkeys(_words("encodings _pydatetime _strptime"), QUIET),
+    **dict.fromkeys(_words("bisect codecs json numpy pprint re reprlib"), CALLS_BACK),
+    **dict.fromkeys(_words("statistics string textwrap"), CALLS_BACK),
+    **dict.fromkeys(_words("copy copyreg"), BUILDS),
+}
+_VERDICTS_BY_FUNCTION = {
+    "random.Random.shuffle": SHUFFLES,
     "functools.cached_property.__get__": 1,
     "copy.deepcopy": 1,
+    "typing._BaseGenericAlias.__call__": BUILDS,
+    **dict.fromkeys(_words("heapq.nsmallest heapq.nlargest heapq.merge"), CALLS_BACK),
+    **dict.fromkeys(_words("collections.Counter.update collections.Counter.subtract"), COUNTS),
+    **{
+        f"collections.Counter.{name}": QUIET
+        for name in _words("__missing__ most_common total __repr__")
+    },
 }
-_QUIET_FUNCTIONS = _words("""collections.Counter.__missing__ collections.Counter.most_common
-    collections.Counter.total collections.Counter.__repr__ heapq.nsmallest heapq.nlargest
-    heapq.merge""")
-
-QUIET, LOUD, COUNTS = -1, -2, -3
-"""COUNTS: `Counter.update`, which changes only the counts of the keys that it is given."""
 
 
 def judge_library_code(code: CodeType, module: str) -> int:
-    """QUIET if it changes nothing of the script's, LOUD if it may change anything, or else the
-    index of the one parameter that it changes."""
     name = f"{module}.{code.co_qualname}"
-    if name in _WRITTEN_PARAMETER:
-        return _WRITTEN_PARAMETER[name]
-    if name.partition(".<locals>")[0] in _QUIET_FUNCTIONS:
+    if name in _VERDICTS_BY_FUNCTION:
+        return _VERDICTS_BY_FUNCTION[name]
+    if _VERDICTS_BY_FUNCTION.get(name.partition(".<locals>")[0]) in (QUIET, CALLS_BACK):
         return QUIET
-    if name in ("collections.Counter.update", "collections.Counter.subtract"):
-        return COUNTS
     if name.startswith("collections.Counter."):
         return 0 if code.co_argcount and code.co_varnames[0] == "self" else QUIET
     if code.co_filename == "<string>" and code.co_qualname.startswith("__create_fn__."):
         return 0 if code.co_name == "__init__" else QUIET  # Written by `dataclasses`.
-    quiet = (
-        module.partition(".")[0] in _QUIET_PACKAGES
-        or module.startswith("namedtuple_")
-        or (module == "functools" and "_from_" in code.co_name)  # `total_ordering`
-    )
-    return QUIET if quiet else LOUD
+    is_total_ordering = module == "functools" and "_from_" in code.co_name
+    if is_total_ordering or module.startswith("namedtuple_"):
+        return QUIET
+    return _VERDICTS_BY_PACKAGE.get(module.partition(".")[0], LOUD)
 
 
 def method_is_harmless(name: str, arguments: int) -> bool:
     """Whether no built-in type has a method of this name that writes."""
     if name in _ARRAY_REDUCTIONS or name in _LIBRARY_METHODS:  # NumPy's may be given an `out`.
         return arguments <= (1 if name in _ARRAY_REDUCTIONS else 2)
-    return name in _READING_METHODS
+    return name in _READING_METHODS or (name == "conjugate" and not arguments)
 
 
 def method_may_write(name: str) -> bool:
-    return name in _WRITING_METHODS or name in _ARRAY_REDUCTIONS
+    """Whether a name that the script gives to a method might also be that of a C writer."""
+    if name in _WRITING_METHODS or name in _ARRAY_REDUCTIONS:
+        return True
+    numpy = sys.modules.get("numpy")
+    if type(numpy) is not ModuleType or name.startswith("__"):
+        return False
+    kinds = filter(None, map(vars(numpy).get, ("ndarray", "ufunc")))
+    return name in vars(numpy) or any(classes.lookup(kind, name) for kind in kinds)
 
 
 def has_harmless_method(kind: type, name: str, arguments: int) -> bool:
@@ -149,7 +173,8 @@ def has_harmless_method(kind: type, name: str, arguments: int) -> bool:
         return is_harmless(method, MANY)
     receiver = classes.full_name(kind)
     if receiver.startswith("numpy.random."):
-        return name not in ("shuffle", "permuted") and arguments < MANY
+        takes_out = name == "random" or name.startswith("standard_")
+        return name not in ("shuffle", "permuted") and arguments < (3 if takes_out else MANY)
     return receiver in _HARMLESS_RECEIVERS
 
 
@@ -177,7 +202,7 @@ def is_harmless(callee: Any, arguments: int) -> bool:
     if kind is BuiltinFunctionType:
         return _builtin_is_harmless(callee, arguments)
     if classes.inherits(kind, type):
-        return True  # A constructor writes only to the new object.
+        return not _fills_what_it_has_shown(callee)
     name = classes.full_name(kind)
     if kind is FunctionType or name == "numpy._ArrayFunctionDispatcher":
         module = callee.__module__
@@ -189,10 +214,22 @@ def is_harmless(callee: Any, arguments: int) -> bool:
     if name in ("builtins.method_descriptor", "builtins.method-wrapper"):
         return method_is_harmless(callee.__name__, arguments)
     if name == "functools.partial":
-        return (
-            is_harmless(callee.func, MANY) and library_name(callee.func) not in CALLBACK_POSITIONS
-        )
-    return name in _HARMLESS_INSTANCES or type(classes.lookup(kind, "__call__")) is FunctionType
+        return is_harmless_anywhere(callee.func)
+    if name == "functools._lru_cache_wrapper":
+        return is_harmless_anywhere(vars(callee).get("__wrapped__"))
+    if type(method := classes.lookup(kind, "__call__")) is FunctionType:
+        return is_harmless(method, arguments)
+    return name in _HARMLESS_INSTANCES
+
+
+def _fills_what_it_has_shown(kind: type) -> bool:
+    """A constructor writes only to the new object, but `__new__` may have let the script see it."""
+    initializer = classes.lookup(kind, "__init__")
+    return (
+        type(classes.lookup(kind, "__new__")) is staticmethod
+        and type(initializer) is not FunctionType
+        and initializer is not object.__init__
+    )
 
 
 def _builtin_is_harmless(callee: Any, arguments: int) -> bool:
@@ -211,4 +248,17 @@ def is_harmless_anywhere(callee: Any, arguments: int = MANY) -> bool:
     """For a callable that is passed around, so that its callbacks have not been looked at."""
     if type(callee) is FunctionType and not str(callee.__module__).startswith("numpy"):
         return True
-    return is_harmless(callee, arguments) and library_name(callee) not in CALLBACK_POSITIONS
+    name = library_name(callee)
+    is_method = type(callee) is BuiltinFunctionType and type(callee.__self__) is not ModuleType
+    substitutes = is_method and name in SUBSTITUTIONS
+    return is_harmless(callee, arguments) and not (name in CALLBACK_POSITIONS or substitutes)
+
+
+def reads_keys(callee: Any) -> bool:
+    """Whether a C callable may look a key up, and so add it to a defaultdict."""
+    name = classes.full_name(type(callee))
+    if name == "functools.partial":
+        return reads_keys(callee.func)
+    if name in _C_FUNCTION_TYPES:
+        return callee.__name__ in KEY_READERS
+    return name == "operator.itemgetter"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tracer.recorder.child import classes, leaves
+from tracer.recorder.child import leaves
 from tracer.recorder.child.entries import UNKNOWN
 from tracer.recorder.child.frames import UNBOUND_ERRORS
 from tracer.recorder.child.leaves import StandIn
@@ -57,7 +57,8 @@ class Scope:
 
 
 def _is_ordinary(name: str) -> bool:
-    return name[:1] != "." and not name[:2] == name[-2:] == "__"
+    is_put_in_an_enum = name == "_generate_next_value_"
+    return name[:1] != "." and not name[:2] == name[-2:] == "__" and not is_put_in_an_enum
 
 
 def _cell_type(content: object) -> Any:
@@ -83,13 +84,17 @@ class Module(Scope):
 class Call(Scope):
     """One run of a function, class body or module."""
 
-    __slots__ = ("__weakref__", "caller", "carried", "frame", "pinned", "point", "returned")
+    __slots__ = (
+        "__weakref__", "caller", "carried", "frame", "pinned", "point", "returned", "returned_by",
+    )  # fmt: skip
     frame: FrameType | None
     caller: Any
     point: Any
     """The statement that is running."""
     returned: Any
-    """What the latest call that it made returned: a guess at a key, for shortcuts."""
+    """What the latest call that it made returned, if that can be kept: a key for shortcuts."""
+    returned_by: Any
+    """The statement that returned it; None before the first."""
     pinned: Any
     """The places that the running statement would have written when it last made a call."""
     carried: Any
@@ -117,10 +122,8 @@ class Variables:
             encoded = table.encode_object(value, values.get(name))
             if len(encoded) == 1:
                 keep = table.holding or type(value) is str
-            elif encoded[0] == "value":
-                keep = not classes.inherits(type(value), BaseException)  # It owns frames.
             else:
-                keep = leaves.is_permanent(value)
+                keep = leaves.is_inert(value, encoded) or leaves.is_permanent(value)
             if not keep:
                 value = StandIn(value, encoded)
         values[name] = value

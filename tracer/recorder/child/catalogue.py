@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     """A routine to follow; the point that made a generator expression; or a verdict on library
     code, as from `judge_library_code`."""
 
-STARTS_THREAD = -4
+STARTS_THREAD = -10
 
 
 class Catalogue:

@@ -34,6 +34,7 @@ _mro_of = vars(type)["__mro__"].__get__
 namespace_of: Callable[[type], Mapping[str, Any]] = vars(type)["__dict__"].__get__
 name_of: Callable[[type], str] = vars(type)["__name__"].__get__
 _module_of = vars(type)["__module__"].__get__
+_weak_reference_offset_of = vars(type)["__weakrefoffset__"].__get__
 
 
 def mro_of(kind: type) -> tuple[type, ...]:
@@ -59,6 +60,10 @@ def lookup(kind: type, name: str) -> Any:
         if name in (namespace := namespace_of(base)):
             return namespace[name]
     return None
+
+
+def takes_weak_references(kind: type) -> bool:
+    return bool(_weak_reference_offset_of(kind))
 
 
 def is_defined_in(kind: type, namespaces: set[int]) -> bool:

@@ -17,7 +17,7 @@ class NotThere(LookupError):
     """A path leads nowhere, so the statement cannot have written through it."""
 
 
-SHORTCUT_ERRORS = (NoShortcut, LookupError, TypeError, ValueError, ArithmeticError)
+SHORTCUT_ERRORS = (NoShortcut, LookupError, TypeError, ValueError, ArithmeticError, AttributeError)
 
 
 class Conditions:
@@ -33,6 +33,8 @@ class Conditions:
         self.blind = False
         """Code may change data at any moment unannounced, as `map(log.append, xs)` does."""
         self.has_defaultdict = False
+        self.has_stored_writer = False
+        """A recorded object holds a C function that writes."""
         self.suspect_names: set[str] = set()
         """Attributes that hold a C function that writes, as in `self.push = items.append`."""
 
@@ -48,4 +50,5 @@ class Conditions:
             value = value.__func__  # type: ignore[attr-defined]
         if not callables.is_harmless_anywhere(value):
             self.suspect_names.add(name)
+            self.has_stored_writer = True
             self.on_change()

@@ -35,7 +35,7 @@ class Effects:
         """The nodes inside comprehensions."""
         self.unbounded = statement.kind in ("import", "class")
 
-        self._class_name, self._has_walrus = class_name, False
+        self._class_name, self._has_walrus, self._unpacks_late = class_name, False, False
         node = statement.node
         parts = statement.parts[:1] if again else statement.parts
         for part in syntax.walk(*parts):
@@ -47,8 +47,10 @@ class Effects:
         if isinstance(node, ast.AugAssign):
             self.updates = node.target
             self.operand = node.value if isinstance(node.op, ast.BitOr) else None
+            if isinstance(node.op, ast.Mod) and not isinstance(node.value, ast.Constant):
+                self.reads.append(node.value)
         self.binds_early = bool(self._has_walrus or any(names for _, names in self.stores)) or (
-            statement.kind == "with" and bool(self.binds)
+            bool(self.binds) and (statement.kind in ("with", "case") or self._unpacks_late)
         )
         """Whether a name may be bound before the statement's last call."""
         if statement.kind == "case":
@@ -76,6 +78,8 @@ class Effects:
                 self.stores.append((node, frozenset(self.binds)))
             elif isinstance(node, ast.Subscript):
                 self.reads.append(node.value)
+        elif isinstance(node, (ast.Tuple, ast.List)) and isinstance(node.ctx, ast.Store):
+            self._unpacks_late |= bool(self.binds)  # Unpacking may call `__iter__`.
         elif isinstance(node, ast.Call):
             self.calls.append(node)
         elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod):

@@ -6,8 +6,9 @@ shortcuts for a write whose place is known; each also allows that the write has 
 
 from __future__ import annotations
 
-from _operator import is_
+from _operator import attrgetter, is_, itemgetter
 from _weakref import getweakrefcount
+from itertools import chain, repeat
 
 from tracer.recorder.child import classes
 from tracer.recorder.child.conditions import NoShortcut
@@ -26,10 +27,26 @@ if TYPE_CHECKING:
 UNKNOWN: Any = object()
 """A key that could not be worked out, or a field that is not there."""
 _NO_FIELDS: dict[str, Any] = {}
+target_of, shadow_of, _fields_of = map(attrgetter, ("target", "shadow", "fields"))
+
+# What comparing costs, in items of a list: an object in a batch, a batch, an object on its own.
+_WORK_IN_A_BATCH, _WORK_OF_A_BATCH, _WORK_ALONE = 8, 80, 80
+_WORK_OF_A_CLASS_ATTRIBUTE = 60
 
 
 def identical(these: Any, those: Any) -> bool:
     return len(these) == len(those) and all(map(is_, these, those))
+
+
+def confirm_identical(*pairs: tuple[Iterable[Any], Iterable[Any]]) -> int | None:
+    """The work that it took to see that collections match one for one; None if they do not."""
+    work = 0
+    for these, those in ((list(these), list(those)) for these, those in pairs):
+        sizes = list(map(len, these))
+        if sizes != list(map(len, those)) or not all(map(is_, chain(*these), chain(*those))):
+            return None
+        work += _WORK_OF_A_BATCH + _WORK_IN_A_BATCH * len(sizes) + sum(sizes)
+    return work
 
 
 def _has_python_setter(descriptor: Any) -> bool:
@@ -70,9 +87,40 @@ class Entry:
         if self.layout.has_fields:
             self._sync_fields(target)
 
-    def notice_weak_references(self, target: Any) -> None:
-        if getweakrefcount(target):
-            self.table.conditions.set("mortal")
+    @classmethod
+    def confirm_unchanged(cls, batch: list[Any], layout: Layout) -> int | None:
+        """The work that it took to see at once that `sync` would find nothing; else None."""
+        if cls is not Entry:
+            return None
+        targets, fields = list(map(target_of, batch)), list(map(_fields_of, batch))
+        if not all(map(is_, map(type, targets), repeat(layout.kind))):
+            return None
+        if layout.read_dict and not layout.slots:
+            namespaces = list(map(layout.read_dict, targets))
+            owners = map(batch[0].table.namespace_owners.get, map(id, namespaces))
+            if list(owners) != list(map(id, targets)):
+                return None
+            return confirm_identical(
+                (map(dict.keys, namespaces), fields),
+                (map(dict.values, namespaces), map(dict.values, fields)),
+            )
+        if layout.read_dict:
+            return None
+        try:
+            real = [list(map(read, targets)) for read in layout.slots.values()]
+            kept = [list(map(itemgetter(name), fields)) for name in layout.slots]
+        except (AttributeError, KeyError):  # A slot is empty, or was.
+            return None
+        return confirm_identical((real, kept))
+
+    @staticmethod
+    def any_is_watched(entries: list[Any]) -> bool:
+        """Whether a weak reference would notice that we hold one of these."""
+        return any(map(getweakrefcount, map(target_of, entries)))
+
+    def work(self) -> int:
+        """What `sync` costs."""
+        return _WORK_ALONE + 3 * (len(self.shadow) + 4 * len(self.fields))
 
     def type_index(self, target: Any) -> int:
         return self.layout.type_index
@@ -143,15 +191,19 @@ class Entry:
     def stored_attribute(self, name: str) -> Any:
         """Record `target.name = ...`, and return the value."""
         layout = self.layout
-        if name in layout.computed and _has_python_setter(classes.lookup(layout.kind, name)):
-            return UNKNOWN  # The setter's own steps say what it does.
         if name in layout.computed or not layout.has_fields:
+            if _has_python_setter(classes.lookup(layout.kind, name)):
+                return UNKNOWN  # The setter's own steps say what it does.
             raise NoShortcut
         value = layout.read_field(self.target, name)
+        table = self.table
         if value is UNKNOWN or layout.intercepts or (layout.slots and name not in self.fields):
             self.touched()
+        elif entry := table.direct.get(id(value)):
+            self.fields[name] = value
+            table.write((SET_FIELD, self.number, name, entry.reference))
         else:
-            self.table.write((SET_FIELD, self.number, name, self._keep_field(name, value)))
+            table.write((SET_FIELD, self.number, name, self._keep_field(name, value)))
         return value
 
     def stored(self, key: Any) -> Any:
@@ -167,12 +219,19 @@ class Entry:
         self.touched()
 
     def called(self, method: str, key: Any) -> None:
-        """Record a call of a method, or of a function such as `heappush`, on the target."""
+        """Record a call of one of the target's methods."""
         layout = self.layout
         if layout.intercepts or method in layout.computed:
             raise NoShortcut
-        if type(classes.lookup(layout.kind, method)) is not classes.FunctionType:
+        function = classes.lookup(layout.kind, method)
+        if layout.base == "instance" and type(function) is type(list.append):
+            raise NoShortcut  # Inherited from a library's C class: it may write to its arguments.
+        if type(function) is not classes.FunctionType:
             self.touched()
+
+    def given_to(self, function: str) -> None:
+        """Record a call of a function that writes to its first argument, such as `heappush`."""
+        self.touched()
 
     def grown(self) -> None:
         """Record `target.setdefault(...)`."""
@@ -190,16 +249,31 @@ class Entry:
 class ClassEntry(Entry):
     """One of the script's classes. Its fields are its data attributes."""
 
-    __slots__ = ()
+    __slots__ = ("surveyed",)
+    surveyed: dict[str, Any]
+    """All its attributes, methods too, when they were last looked at."""
+
+    def release(self) -> None:
+        super().release()
+        self.surveyed = {}
 
     def read_fields(self, target: Any) -> dict[str, Any]:
+        self.surveyed = dict(classes.namespace_of(target)) if self.table.holding else {}
         return self.table.layouts.survey(target)
 
     def type_index(self, target: Any) -> int:
         return self.table.layouts.type_index(classes.name_of(target), "class")
 
-    def notice_weak_references(self, target: Any) -> None:
-        pass  # Every class has one, from its base.
+    def work(self) -> int:
+        return super().work() + _WORK_OF_A_CLASS_ATTRIBUTE * len(classes.namespace_of(self.target))
+
+    @classmethod
+    def confirm_unchanged(cls, batch: list[Any], layout: Layout) -> int | None:
+        namespaces = list(map(classes.namespace_of, map(target_of, batch)))
+        return confirm_identical(
+            (namespaces, (entry.surveyed for entry in batch)),
+            ((each.values() for each in namespaces), (entry.surveyed.values() for entry in batch)),
+        )
 
     def attribute(self, name: str) -> Any:
         return self.fields[name]
@@ -224,8 +298,13 @@ class TextEntry(Entry):
     """How many `text` records a reader must follow to rebuild it."""
 
     def snapshot_items(self, target: Any) -> list[Encoded]:
+        self.table.room.take(len(target))
         self.shadow, self.edits = target, 0
         return [target]
+
+    @classmethod
+    def confirm_unchanged(cls, batch: list[Any], layout: Layout) -> int | None:
+        return 0
 
     def held(self) -> Iterable[Any]:
         return ()

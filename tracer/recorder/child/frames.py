@@ -76,3 +76,14 @@ def argument(frame: FrameType, index: int) -> Any:
     key, in_cell = locate_variables(code)[code.co_varnames[index]]
     value = open_variables(frame)[key]
     return value.cell_contents if in_cell else value
+
+
+def all_values(frame: FrameType) -> list[Any]:
+    """What a library function's bound variables hold. A cell may stand for its contents."""
+    variables, values = open_variables(frame), []
+    for key, _ in locate_variables(frame.f_code).values():
+        try:  # noqa: SIM105 - contextlib is slow to import.
+            values.append(variables[key])
+        except UNBOUND_ERRORS:
+            pass
+    return values

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _FEW_DEFAULTDICTS = 4
 _MAX_EXPONENT = 4096
+_INT64_LIMIT = 2**63
+_NUMPY_INTEGERS = {f"numpy.{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)}
 
 
 class Guards:
@@ -54,12 +56,26 @@ class Guards:
             raise NoShortcut
         return value
 
+    def plain_or_int64(self, value: Any) -> Any:
+        is_int64 = classes.full_name(type(value)) == "numpy.int64"
+        return int(value) if is_int64 else self.plain(value)
+
+    def within_int64(self, value: Any) -> Any:
+        if type(value) is int and not -_INT64_LIMIT <= value < _INT64_LIMIT:
+            raise NoShortcut
+        return value
+
     def index(self, key: Any) -> Any:
-        """A boolean or one of NumPy's integers finds the same item as the integer."""
+        """One of NumPy's integers finds the same item as the integer."""
         if type(key) is tuple:
             return tuple(map(self.index, key))
-        is_integer = type(key) is bool or classes.full_name(type(key)) == "numpy.int64"
-        return int(key) if is_integer else key
+        return int(key) if classes.full_name(type(key)) in _NUMPY_INTEGERS else key
+
+    def returned(self, call: Call, code: Any) -> Any:
+        """What this function returned, unless some other has run since, as `__hash__` may."""
+        routine = call.returned_by and call.returned_by.routine
+        is_its = routine and routine.code is code and routine.kind == "function"
+        return call.returned if is_its else UNKNOWN
 
     def item(self, container: Any, key: Any) -> Any:
         if type(container) is str or type(container) is tuple:
@@ -96,9 +112,10 @@ class Guards:
             ):
                 raise NoShortcut
 
-    def stored_somewhere(self, container: Any, guess: Any) -> Any:
+    def stored_somewhere(self, container: Any, call: Call) -> Any:
         """A statement's only write, at a key that a call returned."""
         entry = self._table.direct[id(container)]
+        guess = call.returned if call.returned_by else UNKNOWN
         return entry.stored(guess if entry.differs_at(guess) else UNKNOWN)
 
     def stored_twice(self, container: Any, *keys: Any) -> None:
@@ -155,7 +172,7 @@ class Guards:
     def called(self, callee: Any, first: Any, arguments: int) -> None:
         """A callee that is known only at run time, and its first argument."""
         if callables.writes_first_argument(callee):
-            self._table.direct[id(first)].called(callee.__name__, UNKNOWN)
+            self._table.direct[id(first)].given_to(callee.__name__)
             return
         if type(callee) is StandIn and callee.bound_to:
             receiver, name = callee.bound_to
@@ -168,7 +185,7 @@ class Guards:
         if type(callee) is FunctionType and id(callee.__globals__) in self._table.script_namespaces:
             return
         if not self._is_harmless(callee, arguments):
-            if callables.library_name(callee) in callables.CALLBACK_POSITIONS:
+            if callables.library_name(callee) in callables.KEPT_CALLBACKS:
                 self._conditions.set("blind")
             raise NoShortcut
         if self._conditions.has_defaultdict:
@@ -177,7 +194,10 @@ class Guards:
     def callback(self, callee: Any, lazy: bool) -> None:
         """An argument that the callee will call; if lazily, then in some later statement."""
         could_be_called = type(callee) is StandIn or callable(callee)
-        if callee is UNKNOWN or (could_be_called and not self._is_harmless(callee)):
+        reads_keys = self._conditions.has_defaultdict and (
+            callee.reads_keys if type(callee) is StandIn else callables.reads_keys(callee)
+        )
+        if callee is UNKNOWN or reads_keys or (could_be_called and not self._is_harmless(callee)):
             if lazy:
                 self._conditions.set("blind")
             raise NoShortcut
@@ -191,6 +211,8 @@ class Guards:
         entry = self._table.direct.get(id(container))
         if entry and entry.layout.base == "defaultdict":
             self._check_size(entry)
+        elif type(container) is StandIn:
+            self.read_any()  # It may stand in front of one, as a mapping proxy does.
 
     def read_all_if_few(self) -> bool:
         few = len(self._table.defaultdicts) <= _FEW_DEFAULTDICTS or not self._table.direct

@@ -77,7 +77,7 @@ def begin(frame, caller):
         call.places = places
         call.caller = caller
         call.point = first
-        call.pinned = call.carried = call.returned = None
+        call.pinned = call.carried = call.returned_by = None
         call.frame = frame
         state.call = call
         if state.calm:
@@ -88,11 +88,6 @@ def begin(frame, caller):
 
 def _indent(lines: list[str], depth: int) -> str:
     return "\n".join("    " * depth + line for line in lines or ["pass"])
-
-
-def _define(template: str, name: str, namespace: dict[str, Any], **parts: str) -> Any:
-    exec(compile(template.format(**parts), __file__, "exec", dont_inherit=True), namespace)
-    return namespace.pop(name)
 
 
 def _bind_lines(names: tuple[str, ...], routine: Routine, call: Call) -> tuple[list[str], str]:
@@ -119,51 +114,70 @@ def _bind_lines(names: tuple[str, ...], routine: Routine, call: Call) -> tuple[l
     return lines, "".join(f"value{index}, " for index in range(len(names)))
 
 
-def _namespace(point: Point, shared: dict[str, Any]) -> dict[str, Any]:
-    assert point.shortcut
-    module = point.routine.module
-    return {**shared, **point.shortcut.constants, "module": module, "G": module.values}
+class Compiler:
+    """Fills in the templates. `names` are those that the compiled code may use."""
 
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.names = names
+        self.listing: dict[str, str] = {}
+        """The latest code for each place in the script, for people to read."""
 
-def compile_writes(point: Point, shared: dict[str, Any]) -> Any:
-    assert point.shortcut
-    writes = _indent(point.shortcut.lines, 1)
-    return _define(_WRITES, "record_writes", _namespace(point, shared), writes=writes)
+    def _define(self, name: str, place: str, source: str, **constants: Any) -> Any:
+        self.listing[f"{place}: {name}"] = source
+        namespace = {**self.names, **constants}
+        exec(compile(source, __file__, "exec", dont_inherit=True), namespace)
+        return namespace.pop(name)
 
+    def _define_for(self, point: Point, name: str, source: str, **constants: Any) -> Any:
+        assert point.shortcut
+        module, (line, column) = point.routine.module, point.statement.start
+        place = f"{point.routine.code.co_qualname}, line {line}.{column}.{point.stage}"
+        constants.update(point.shortcut.constants, module=module, G=module.values)
+        return self._define(name, place, source, **constants)
 
-def compile_step(point: Point, call: Call, shared: dict[str, Any]) -> Any:
-    assert point.shortcut
-    routine = point.routine
-    binds, values = _bind_lines(point.binds, routine, call)
-    binds += [
-        f"record_binding(module, {name!r}, module.read({name!r}))" for name in point.global_binds
-    ]
-    scope = "module" if routine.kind == "module" else "call"
-    rereads = [f"refresh({scope}, {point.rereads!r})"] if point.rereads else []
-    rereads += [f"refresh(module, {point.global_rereads!r})"] if point.global_rereads else []
-    namespace = _namespace(point, shared)
-    namespace.update(edges=point.edges, exits=point.exits, starts=routine.starts, finished=True)
-    namespace["same"] = None if point.repeats else point
-    return _define(
-        _STEP,
-        "hook",
-        namespace,
-        event=routine.event,
-        writes=_indent(point.shortcut.lines, 2),
-        rereads=_indent(rereads, 2),
-        binds=_indent(binds, 3),
-        values=values,
-    )
+    def writes(self, point: Point) -> Any:
+        assert point.shortcut
+        source = _WRITES.format(writes=_indent(point.shortcut.lines, 1))
+        return self._define_for(point, "record_writes", source)
 
+    def step(self, point: Point, call: Call) -> Any:
+        assert point.shortcut
+        routine = point.routine
+        binds, values = _bind_lines(point.binds, routine, call)
+        binds += [
+            f"record_binding(module, {name!r}, module.read({name!r}))"
+            for name in point.global_binds
+        ]
+        scope = "module" if routine.kind == "module" else "call"
+        rereads = [f"refresh({scope}, {point.rereads!r})"] if point.rereads else []
+        rereads += [f"refresh(module, {point.global_rereads!r})"] if point.global_rereads else []
+        source = _STEP.format(
+            event=routine.event,
+            writes=_indent(point.shortcut.lines, 2),
+            rereads=_indent(rereads, 2),
+            binds=_indent(binds, 3),
+            values=values,
+        )
+        return self._define_for(
+            point,
+            "hook",
+            source,
+            edges=point.edges,
+            exits=point.exits,
+            starts=routine.starts,
+            finished=True,
+            same=None if point.repeats else point,
+        )
 
-def compile_begin(routine: Routine, call: Call, shared: dict[str, Any]) -> Any:
-    binds, values = _bind_lines(routine.bound_at_start, routine, call)
-    if routine.places and any(routine.places[name][1] for name in routine.bound_at_start):
-        binds.insert(0, "call.places = places")
-    namespace = {
-        **shared,
-        "action": routine.action(None, "call", routine.bound_at_start),
-        "places": routine.places,
-        "first": routine.first_point(),
-    }
-    return _define(_BEGIN, "begin", namespace, binds=_indent(binds, 2), values=values)
+    def begin(self, routine: Routine, call: Call) -> Any:
+        binds, values = _bind_lines(routine.bound_at_start, routine, call)
+        if routine.places and any(routine.places[name][1] for name in routine.bound_at_start):
+            binds.insert(0, "call.places = places")
+        return self._define(
+            "begin",
+            f"{routine.code.co_qualname}, line {routine.code.co_firstlineno}",
+            _BEGIN.format(binds=_indent(binds, 2), values=values),
+            action=routine.action(None, "call", routine.bound_at_start),
+            places=routine.places,
+            first=routine.first_point(),
+        )

@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 from _collections import OrderedDict, defaultdict  # type: ignore[import-not-found]
-from _operator import is_not
+from _operator import attrgetter, is_, is_not
 from gc import get_referents
 from itertools import compress
 
 from tracer.recorder.child import callables, classes
 from tracer.recorder.child.conditions import NoShortcut
-from tracer.recorder.child.entries import UNKNOWN, Entry, identical
+from tracer.recorder.child.entries import (
+    UNKNOWN,
+    Entry,
+    confirm_identical,
+    identical,
+    shadow_of,
+    target_of,
+)
 from tracer.recorder.child.leaves import StandIn
+from tracer.recorder.child.sizes import FEW_ITEMS
+from tracer.recorder.child.values import NOT_INLINE, inline
 from tracer.trace.records import APPEND, PUT, REMOVE, SET
 
 TYPE_CHECKING = False
@@ -19,8 +28,13 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tracer.recorder.child.journal import Encoded
+    from tracer.recorder.child.layouts import Layout
 
 _factory_of = vars(defaultdict)["default_factory"].__get__
+_SLOT_SURCHARGE = 2
+_MANY_KEYS = 100_000
+"""More than this are not added one by one, without a look at their size."""
+_values_of, _recorded_factory_of = attrgetter("values"), attrgetter("factory")
 
 
 class KeyedEntry(Entry):
@@ -34,6 +48,12 @@ class KeyedEntry(Entry):
     def _forget_keys(self) -> None:
         self.shadow, self.next_slot = {}, 0
         self.slots = {} if self.table.holding and not self.layout.overrides_items else None
+
+    def _find_room(self, *columns: list[Any]) -> None:
+        """For members, or for keys and values, before any is written."""
+        for column in columns:
+            if len(column) > FEW_ITEMS:
+                self.table.room.take_items(column, _SLOT_SURCHARGE * len(column))
 
     def _add_key(self, key: Any) -> int:
         slot = self.next_slot
@@ -77,6 +97,8 @@ class KeyedEntry(Entry):
         kinds = (dict, set, frozenset, list, tuple, str) if takes_sequences else (dict,)
         if self.slots is None or not any(kind is each for each in kinds):
             return None
+        if len(operand) > _MANY_KEYS:
+            return None
         return list(operand) if all(map(self.can_look_up, operand)) else None
 
     def held(self) -> Iterable[Any]:
@@ -94,9 +116,17 @@ class SetEntry(KeyedEntry):
     def snapshot_items(self, target: Any) -> list[Encoded]:
         self._forget_keys()
         members = self.layout.read_items(target)
+        self._find_room(members)
         for member in members:
             self._add_key(member)
-        return self.table.encode_items(members)
+        return self.table.encode_admitted(members)
+
+    @classmethod
+    def confirm_unchanged(cls, batch: list[Any], layout: Layout) -> int | None:
+        return 0 if layout.is_immutable else None
+
+    def work(self) -> int:
+        return super().work() + 4 * len(self.shadow)
 
     def sync_items(self, target: Any) -> None:
         members = self.layout.read_items(target)
@@ -104,25 +134,35 @@ class SetEntry(KeyedEntry):
         if present == known:
             return
         # Equal members may be distinct objects, so those that differ are matched by value.
-        encode = self.table.encode_item
+        signature = self._signature
         gone = {
-            repr(encode(member)): slot
+            signature(member): slot
             for slot, member in self.shadow.items()
             if id(member) not in present
         }
         added = []
         for member in members:
             if id(member) not in known:
-                slot = gone.pop(repr(encode(member)), None)
+                slot = gone.pop(signature(member), None) if gone else None
                 if slot is None:
                     added.append(member)
-                elif self.slots is not None:
+                elif self.slots is not None and inline(member) is not NOT_INLINE:
                     del self.slots[self.shadow[slot]]
                     self.shadow[slot], self.slots[member] = member, slot
+        self._find_room(added)
         for slot in gone.values():
             self._remove(slot)
         for member in added:
             self._add(member)
+
+    def _signature(self, member: Any, depth: int = 20) -> Any:
+        """Equal for members that read alike: a shortcut may have recorded a copy of a tuple."""
+        kind = type(member)
+        if kind is int or kind is str:
+            return member
+        if self.table.holding and depth and (kind is tuple or kind is frozenset):
+            return kind([self._signature(each, depth - 1) for each in member])
+        return None, repr(self.table.encode_item(member))
 
     def _add(self, member: Any) -> None:
         self.table.write((APPEND, self.number, self.table.encode_item(member)))
@@ -157,14 +197,35 @@ class SetEntry(KeyedEntry):
 
 
 class MappingEntry(KeyedEntry):
-    __slots__ = ("recorded_type", "values")
+    __slots__ = ("factory", "recorded_type", "values")
     values: dict[int, Any]
     recorded_type: int
+    factory: Any
+
+    @classmethod
+    def confirm_unchanged(cls, batch: list[Any], layout: Layout) -> int | None:
+        if layout.is_immutable:
+            return 0
+        if layout.overrides_items or layout.base == "OrderedDict":
+            return None
+        targets = list(map(target_of, batch))
+        if layout.base == "defaultdict" and not all(
+            map(is_, map(_factory_of, targets), map(_recorded_factory_of, batch))
+        ):
+            return None
+        return confirm_identical(
+            (map(dict.keys, targets), map(dict.values, map(shadow_of, batch))),
+            (map(dict.values, targets), map(dict.values, map(_values_of, batch))),
+        )
+
+    def work(self) -> int:
+        return 3 * super().work()
 
     def _read(self, target: Any) -> tuple[list[Any], list[Any]]:
-        keys, values = list(dict.keys(target)), list(dict.values(target))
+        kind: Any = self.layout.builtin if self.layout.base_is_frozen else dict
+        keys, values = list(kind.keys(target)), list(kind.values(target))
         while len(keys) != len(values):  # Another thread wrote between the two reads.
-            keys, values = list(dict.keys(target)), list(dict.values(target))
+            keys, values = list(kind.keys(target)), list(kind.values(target))
         if self.layout.base != "OrderedDict" or len(keys) < 2:
             return keys, values
         # Iterating over an OrderedDict hashes its keys. The collector lists them in order
@@ -181,6 +242,7 @@ class MappingEntry(KeyedEntry):
     def snapshot_items(self, target: Any) -> list[Encoded]:
         self._forget_keys()
         keys, values = self._read(target)
+        self._find_room(keys, values)
         for key in keys:
             self._add_key(key)
         self.values = dict(
@@ -190,12 +252,13 @@ class MappingEntry(KeyedEntry):
         self.table.notice_namespace(target, target)
         pairs = keys + values
         pairs[::2], pairs[1::2] = keys, values
-        return self.table.encode_items(pairs)
+        return self.table.encode_admitted(pairs)
 
     def type_index(self, target: Any) -> int:
         if self.layout.base != "defaultdict":
             return self.layout.type_index
         factory = _factory_of(target)
+        self.factory = factory if self.table.holding else None
         self.table.defaultdicts[self.number] = self
         self.table.conditions.set("has_defaultdict")
         if factory is not None and not callables.is_harmless(factory, 0):
@@ -216,6 +279,7 @@ class MappingEntry(KeyedEntry):
         if len(gone) > 8 + len(kept) or self.type_index(target) != self.recorded_type:
             self.reset(target)
             return
+        self._find_room(keys[len(kept) :], values[len(kept) :])
         for slot in gone:
             self._remove(slot)
         if table.holding and not identical(self.shadow.values(), keys[: len(kept)]):
@@ -245,6 +309,7 @@ class MappingEntry(KeyedEntry):
 
     def release(self) -> None:
         super().release()
+        self.factory = None
         self.values = {slot: self.table.stand_in(value) for slot, value in self.values.items()}
 
     def item(self, key: Any) -> Any:
@@ -261,6 +326,8 @@ class MappingEntry(KeyedEntry):
     def _record_last_keys(self) -> bool:
         """False, with nothing recorded, unless the keys are the old ones and then some more."""
         growth = dict.__len__(self.target) - len(self.shadow)
+        if growth > _MANY_KEYS:
+            raise NoShortcut
         latest = reversed(dict.items(self.target))
         added = [next(latest) for _ in range(growth)]
         if growth < 0:
@@ -289,7 +356,7 @@ class MappingEntry(KeyedEntry):
             return None if value is UNKNOWN else value
         if not self.layout.overrides_items and len(self.target) > len(self.shadow):
             self.grown()
-            return None
+            return next(reversed(self.values.values()), UNKNOWN)
         return super().stored(key)
 
     def differs_at(self, key: Any) -> bool:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from _collections import deque  # type: ignore[import-not-found]
+from _collections import defaultdict  # type: ignore[import-not-found]
+from gc import get_referents
 
 from tracer.recorder.child import callables, classes, leaves
-from tracer.recorder.child.arrays import ArrayEntry
+from tracer.recorder.child.arrays import ArrayEntry, MaskedArrayEntry
 from tracer.recorder.child.classes import FunctionType, MemberDescriptorType
 from tracer.recorder.child.entries import UNKNOWN, ClassEntry, Entry, TextEntry
 from tracer.recorder.child.keyed import MappingEntry, SetEntry
-from tracer.recorder.child.sequences import DequeEntry, ListEntry, SequenceEntry
+from tracer.recorder.child.sequences import DequeEntry, ListEntry, SequenceEntry, TypedArrayEntry
 from tracer.recorder.child.sources import valid_text
+from tracer.trace.records import CHAIN, ITEMS, KEYS, VALUES, WRAPPER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,23 +24,31 @@ if TYPE_CHECKING:
     from tracer.recorder.child.table import Table
 
 
-def _iterating(builtin: Any) -> Callable[[Any], list[Any]]:
-    return lambda target: list(builtin.__iter__(target))
+def _viewed(view: Any) -> list[Any]:
+    return get_referents(view)[:1]
 
 
-# By built-in class: the base's name in a trace, the entry for it, and how its items are read.
+# By built-in class: the base's name in a trace, the entry for it, and how its items are read, if
+# not by iterating over it.
 _BASES: dict[str, tuple[str, type[Entry], Any]] = {
     "builtins.list": ("list", SequenceEntry, list.copy),
-    "builtins.tuple": ("tuple", SequenceEntry, _iterating(tuple)),
-    "builtins.bytearray": ("bytearray", SequenceEntry, _iterating(bytearray)),
-    "collections.deque": ("deque", SequenceEntry, _iterating(deque)),
-    "builtins.set": ("set", SetEntry, _iterating(set)),
-    "builtins.frozenset": ("frozenset", SetEntry, _iterating(frozenset)),
+    "builtins.tuple": ("tuple", SequenceEntry, None),
+    "builtins.bytearray": ("bytearray", SequenceEntry, None),
+    "collections.deque": ("deque", SequenceEntry, None),
+    "array.array": ("list", SequenceEntry, None),
+    "builtins.set": ("set", SetEntry, None),
+    "builtins.frozenset": ("frozenset", SetEntry, None),
     "builtins.dict": ("dict", MappingEntry, None),
+    "builtins.frozendict": ("dict", MappingEntry, None),
     "collections.defaultdict": ("defaultdict", MappingEntry, None),
     "collections.OrderedDict": ("OrderedDict", MappingEntry, None),
     "collections.Counter": ("Counter", MappingEntry, None),
+    "builtins.dict_keys": ("scalar", SequenceEntry, _viewed),
+    "builtins.dict_values": ("scalar", SequenceEntry, _viewed),
+    "builtins.dict_items": ("scalar", SequenceEntry, _viewed),
     "numpy.ndarray": ("array", ArrayEntry, None),
+    "numpy.ma.MaskedArray": ("array", MaskedArrayEntry, None),
+    "numpy.ma.core.MaskedArray": ("array", MaskedArrayEntry, None),
     "builtins.int": ("scalar", SequenceEntry, lambda value: [int.__int__(value)]),
     "builtins.float": ("scalar", SequenceEntry, lambda value: [float.__float__(value)]),
     "builtins.str": ("scalar", SequenceEntry, lambda value: [str.__str__(value)]),
@@ -50,14 +60,37 @@ _BASES: dict[str, tuple[str, type[Entry], Any]] = {
     "builtins.type": ("class", ClassEntry, None),
     "builtins.object": ("instance", Entry, None),
 }
-_EXACT_ENTRIES: dict[int, type[Entry]] = {
-    id(list): ListEntry,
-    id(bytearray): ListEntry,
-    id(deque): DequeEntry,
-    id(str): TextEntry,
+_EXACT_ENTRIES: dict[str, type[Entry]] = {
+    "builtins.list": ListEntry,
+    "builtins.bytearray": ListEntry,
+    "array.array": TypedArrayEntry,
+    "collections.deque": DequeEntry,
+    "builtins.str": TextEntry,
 }
 _SCRIPT_ONLY_BASES = ("instance", "scalar", "exception", "array")
-_IN_PLACE_OPERATORS = ("__iadd__", "__isub__", "__imul__", "__ior__", "__iand__", "__ixor__")
+# The library classes of those bases that are looked into all the same: what each is called in a
+# trace if not by its own name, and the `detail` that says how it reads.
+_LIBRARY_CLASSES = {
+    "types.SimpleNamespace": ("namespace", ""),
+    "collections.UserList": ("", WRAPPER),
+    "collections.UserDict": ("", WRAPPER),
+    "collections.UserString": ("", WRAPPER),
+    "collections.ChainMap": ("", CHAIN),
+    "numpy.ndarray": ("array", ""),
+    "numpy.matrix": ("", ""),
+    "numpy.ma.MaskedArray": ("masked_array", ""),
+    "numpy.ma.core.MaskedArray": ("masked_array", ""),
+    **{
+        f"builtins.{owner}_{part}": ("", part)
+        for owner in ("dict", "odict")
+        for part in (KEYS, VALUES, ITEMS)
+    },
+}
+_IMMUTABLE_BASES = ("tuple", "frozenset", "scalar")
+_IN_PLACE_OPERATORS = [
+    f"__i{name}__"
+    for name in "add sub mul matmul truediv floordiv mod pow lshift rshift or and xor".split()
+]
 _PLAIN_KEYS = frozenset(
     """builtins.int builtins.float builtins.bool builtins.str builtins.bytes builtins.NoneType
     builtins.complex fractions.Fraction decimal.Decimal datetime.date numpy.int64""".split()
@@ -78,20 +111,31 @@ class Layout:
             if name in _BASES and not layouts.is_scripts(ancestors[index])
         )
         self.builtin = ancestors[place]
-        self.base, entry_class, self.read_items = _BASES[names[place]]
-        self.entry_class = _EXACT_ENTRIES.get(id(kind), entry_class)
-        own = layouts.is_scripts(kind) or names[0] == "types.SimpleNamespace"
+        self.base, entry_class, read_items = _BASES[names[place]]
+        self.read_items = read_items or self._iterate
+        self.length = classes.lookup(self.builtin, "__len__") if self.base != "scalar" else None
+        self.entry_class = _EXACT_ENTRIES.get(names[0], entry_class) if not place else entry_class
+        self.base_is_frozen = names[place] == "builtins.frozendict"
+        self._ndarray: Any = (
+            ancestors[names.index("numpy.ndarray")] if self.base == "array" else None
+        )
+        is_scripts = layouts.is_scripts(kind)
+        is_listed = not is_scripts and names[0] in _LIBRARY_CLASSES
+        name, detail = _LIBRARY_CLASSES[names[0]] if is_listed else ("", "")
+        self.name = name or classes.name_of(kind)
         self.tracked = "enum.Enum" not in names and (
-            own or self.base not in _SCRIPT_ONLY_BASES or names[0] == "numpy.ndarray"
+            is_scripts or is_listed or self.base not in _SCRIPT_ONLY_BASES
         )
         if kind is str:
             self.base, self.tracked = "str", True
 
         labels = classes.lookup(kind, "_fields") if self.base == "tuple" else None
         self.labels = labels if type(labels) is tuple and leaves.is_plain(labels) else ()
-        self.overrides_items = place > 0 and not (
+        self.overrides_items = (place > 0 or self.base == "scalar" or self.base_is_frozen) and not (
             self.labels and type(classes.lookup(kind, "__getitem__")) is not FunctionType
         )
+        if read_items is _viewed:
+            self.labels = ("mapping",)
         self.intercepts = any(
             type(classes.lookup(kind, name)) is FunctionType
             for name in ("__getattribute__", "__getattr__", "__setattr__")
@@ -102,13 +146,26 @@ class Layout:
         self.slots: dict[str, Any] = {}
         self.computed: set[str] = {"__class__", "__dict__"}
         """Attributes whose values are not simply stored: properties and the like."""
-        if own and self.tracked and self.base != "class":
+        if (is_scripts or self.base == "instance") and self.tracked and self.base != "class":
             self._find_fields(ancestors, layouts)
         self.has_fields = bool(self.read_dict or self.slots) or self.base == "class"
+        self.is_immutable = not self.has_fields and (
+            self.base in _IMMUTABLE_BASES or self.base_is_frozen
+        )
+        self.has_weak_references = classes.takes_weak_references(kind) and self.base != "class"
+        self.batches: dict[type[Entry], list[Entry]] = defaultdict(list)
+        """The entries of its instances, while they are held."""
         self.type_index = -1
         if self.tracked and self.base not in ("class", "array"):
-            name = classes.name_of(kind).replace("SimpleNamespace", "namespace")
-            self.type_index = layouts.type_index(name, self.base, labels=self.labels)
+            self.type_index = layouts.type_index(self.name, self.base, detail, labels=self.labels)
+
+    def _iterate(self, target: Any) -> list[Any]:
+        return list(self.builtin.__iter__(target))  # type: ignore[attr-defined]
+
+    def plain_array(self, target: Any) -> Any:
+        """The same data, without the methods of a subclass."""
+        ndarray = self._ndarray
+        return target if type(target) is ndarray else ndarray.view(target, type=ndarray)
 
     def _find_fields(self, ancestors: tuple[type, ...], layouts: Layouts) -> None:
         for base in reversed(ancestors):
@@ -249,7 +306,6 @@ def _is_ordinary_method(value: Any) -> bool:
         "functools.partial",
         "builtins.method-wrapper",
     ):
-        return callables.is_harmless(value, callables.MANY) or (
-            callables.library_name(value) == "__new__"
-        )
+        harmless = callables.is_harmless(value, callables.MANY) and not callables.reads_keys(value)
+        return harmless or callables.library_name(value) == "__new__"
     return True

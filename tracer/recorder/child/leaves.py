@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 _VALUE_TYPES = frozenset(
     """builtins.str builtins.bytes builtins.complex builtins.range builtins.ellipsis
     builtins.NotImplementedType fractions.Fraction decimal.Decimal datetime.date datetime.timedelta
-    datetime.timezone re.Pattern re.Match uuid.UUID zoneinfo.ZoneInfo""".split()
+    datetime.timezone re.Pattern re.Match uuid.UUID zoneinfo.ZoneInfo
+    numpy.ma.core.MaskedConstant""".split()
 )
 _NUMPY_NUMBERS = ("numpy.float64", "numpy.int64")
 _PLAIN_ZONES = ("builtins.NoneType", "datetime.timezone", "zoneinfo.ZoneInfo")
@@ -39,12 +40,13 @@ _SEARCH_LIMIT = 200
 class StandIn:
     """What we keep in place of an object that must be free to die."""
 
-    __slots__ = ("bound_to", "encoded", "harmless", "kind")
+    __slots__ = ("bound_to", "encoded", "harmless", "kind", "reads_keys")
 
     def __init__(self, value: object, encoded: Encoded) -> None:
         self.encoded = encoded
         self.kind = type(value)
         self.harmless = callable(value) and callables.is_harmless_anywhere(value)
+        self.reads_keys = self.harmless and callables.reads_keys(value)
         self.bound_to: tuple[int, str] | None = None
         """For a method such as `items.append`: the id of its object, and its name."""
         if type(value) is BuiltinFunctionType and not self.harmless:
@@ -62,6 +64,12 @@ def is_plain(value: Any, depth: int = 3) -> bool:
     if kind is tuple or kind is frozenset:
         return depth > 0 and all(is_plain(item, depth - 1) for item in value)
     return is_scalar(value) or kind is bytes
+
+
+def is_inert(value: Any, encoded: Encoded) -> bool:
+    """Whether it is an immutable value that owns nothing. An exception owns frames."""
+    is_value = type(encoded) is list and encoded[0] == "value"
+    return is_value and not classes.inherits(type(value), BaseException)
 
 
 def describe(value: Any) -> Encoded:
@@ -91,7 +99,7 @@ def describe(value: Any) -> Encoded:
 
 def _value_text(value: Any, name: str) -> str | None:
     kind = type(value)
-    if name in _VALUE_TYPES:
+    if name in _VALUE_TYPES or (name.startswith("pathlib.") and name.endswith("Path")):
         return repr(value)
     if name in ("datetime.datetime", "datetime.time"):
         return repr(value) if classes.full_name(type(value.tzinfo)) in _PLAIN_ZONES else None
@@ -111,9 +119,10 @@ def _value_text(value: Any, name: str) -> str | None:
     return None
 
 
-def _brief(value: Any) -> str:
+def _brief(value: Any, at_this_moment: bool = False) -> str:
+    """A list is spelt out only in text about one moment: nothing would notice it change."""
     try:
-        if is_plain(tuple(value) if type(value) is list else value):
+        if is_plain(tuple(value) if at_this_moment and type(value) is list else value):
             return repr(value)
     except ValueError:
         return "..."
@@ -130,7 +139,7 @@ def exception_text(error: BaseException) -> str:
         elif len(arguments) == 1 and type(arguments[0]) is str:
             message = arguments[0]
         else:
-            message = ", ".join(map(_brief, arguments))
+            message = ", ".join(_brief(each, at_this_moment=True) for each in arguments)
     except ValueError:
         message = ""
     name = classes.name_of(kind)

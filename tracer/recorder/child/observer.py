@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import builtins
+import sys
 from _weakref import ref
 
-from tracer.recorder.child import hot
 from tracer.recorder.child.calls import Call, Variables
 from tracer.recorder.child.conditions import SHORTCUT_ERRORS, NoShortcut, NotThere
 from tracer.recorder.child.entries import UNKNOWN
 from tracer.recorder.child.frames import open_variables
 from tracer.recorder.child.guards import Guards
+from tracer.recorder.child.hot import Compiler
 from tracer.recorder.child.shortcuts import Shortcut
 from tracer.trace.records import RETURN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from typing import Any
 
     from tracer.recorder.child.calls import Module, Scope
     from tracer.recorder.child.paths import Assumption
@@ -25,15 +25,19 @@ if TYPE_CHECKING:
     from tracer.recorder.child.table import Table
 
 _SWEEP_ALLOWANCE = 3000
+_WORK_OF_A_VARIABLE = 15
+_WORK_OF_AN_UNHELD_WORD = 10
 
 
 class Observer:
+    """Plans and runs shortcuts, and makes the full comparison that they stand in for."""
+
     def __init__(
         self, table: Table, modules: dict[int, Module], running: Callable[[], Iterator[Call]]
     ) -> None:
         self.table, self.conditions = table, table.conditions
         self.variables = Variables(table)
-        self.shared: dict[str, Any] = {
+        names = {
             "__builtins__": vars(builtins).copy(),
             **Guards(table).names(),
             "direct": table.direct,
@@ -52,7 +56,7 @@ class Observer:
             "Call": Call,
             "RETURN": RETURN,
         }
-        """The names that compiled code may use."""
+        self.compiler = Compiler(names)
         self._modules, self._running = modules, running
         self._generators: list[ref[Call]] = []
         self._points_with_shortcuts: list[Point] = []
@@ -61,7 +65,7 @@ class Observer:
     def forget_shortcuts(self) -> None:
         conditions = self.conditions
         indirect = conditions.mortal or conditions.entangled or conditions.threaded
-        self.table.direct = self.shared["direct"] = {} if indirect else self.table.entries
+        self.table.direct = self.compiler.names["direct"] = {} if indirect else self.table.entries
         for point in self._points_with_shortcuts:
             point.forget_shortcut()
         self._points_with_shortcuts.clear()
@@ -71,17 +75,16 @@ class Observer:
         self._generators.append(ref(call))
         self.table.new_weight += 1
 
+    def plan(self, call: Call, point: Point) -> None:
+        shortcut = Shortcut(point, call, self.conditions, self._assumptions)
+        point.adopt(shortcut)
+        point.record_writes = self.compiler.writes(point) if shortcut.lines else None
+        self._points_with_shortcuts.append(point)
+
     def record_writes(self, call: Call, point: Point, finished: bool) -> bool:
         """Record what the statement has written so far. False if its shortcut cannot tell."""
-        conditions = self.conditions
-        if point.shortcut is None:
-            shortcut = Shortcut(point, call, conditions, self._assumptions)
-            point.shortcut = shortcut
-            point.writes_early = shortcut.writes_early or point.effects.binds_early
-            point.record_writes = hot.compile_writes(point, self.shared) if shortcut.lines else None
-            self._points_with_shortcuts.append(point)
         # Another thread may be half-way through any call, and may have moved any path.
-        if conditions.threaded and point.effects.may_write:
+        if self.conditions.threaded and point.effects.may_write:
             return False
         if point.record_writes and (finished or point.writes_early):
             try:
@@ -90,11 +93,14 @@ class Observer:
                 return False
         return True
 
-    def compare_everything(self) -> None:
-        """Compare every tracked object and every global with its shadow."""
-        table = self.table
+    def compare_everything(self, finished_call: Call | None) -> int:
+        """Compare every object and global with its shadow, and return the work that it took.
+
+        A call's own variables are compared only between its statements.
+        """
+        table, work = self.table, 0
         if table.holding:
-            table.sync_held()
+            work = table.sync_held()
         else:
             table.visit += 1
             for call in self._running():
@@ -104,12 +110,23 @@ class Observer:
                             table.encode(value)
         for module in list(self._modules.values()):
             self.variables.refresh(module, module.names())
+            work += _WORK_OF_A_VARIABLE * len(module.values)
+        if finished_call and finished_call.point.routine.kind != "module":
+            names = finished_call.point.outside_comprehensions(finished_call.names())
+            self.variables.refresh(finished_call, names)
+        self._notice_standard_output()
         for namespace, name, value in self._assumptions:
             if namespace.get(name) is not value:
                 self.conditions.on_change()
                 break
         if not table.holding or table.new_weight > table.live_weight // 2 + _SWEEP_ALLOWANCE:
             self.sweep()
+        return work if table.holding else work + _WORK_OF_AN_UNHELD_WORD * table.live_weight
+
+    def _notice_standard_output(self) -> None:
+        """`print` calls its `write`, though no variable need hold it."""
+        layout = self.table.layouts.of(type(sys.stdout))
+        self.conditions.notice_attribute("write", layout.read_field(sys.stdout, "write"))
 
     def _scopes(self) -> Iterator[Scope]:
         self._generators = [each for each in self._generators if each()]
@@ -129,6 +146,7 @@ class Observer:
         self.table.entries.clear()
         self.table.defaultdicts.clear()
         self.table.families.clear()
+        self.table.release()
         self.table.layouts.by_id.clear()
 
     def release(self) -> None:
@@ -136,5 +154,5 @@ class Observer:
         for scope in self._scopes():
             self.variables.release(scope)
         for call in self._running():
-            call.returned = call.pinned = None
+            call.returned = call.returned_by = call.pinned = None
         self.table.release()

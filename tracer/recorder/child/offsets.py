@@ -52,7 +52,9 @@ def find_starts(code: CodeType, block: Block) -> dict[int, tuple[Statement, int]
     """Map offsets to the statement that starts there, and its stage."""
     if (body := block.statements.get(block.node)) is not None:
         # A lambda starts right after its prologue. On 3.13.0 its code may have no position.
-        return {2 * code.co_code[::2].index(opmap["RESUME"]) + 2: (body, STARTS)}
+        opcodes = code.co_code[::2]
+        following = range(opcodes.index(opmap["RESUME"]) + 1, len(opcodes))
+        return {2 * next(index for index in following if opcodes[index] != _CACHE): (body, STARTS)}
     owners: dict[Span, Statement | None] = {}
     owned: dict[Statement, list[Instruction]] = {}
     after_others: set[int] = set()

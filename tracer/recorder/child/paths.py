@@ -27,6 +27,7 @@ _OPERATORS = {
     ast.And: "and", ast.Or: "or", ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=",
     ast.Gt: ">", ast.GtE: ">=",
 }  # fmt: skip
+_EXACT_IN_INT64 = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod, ast.BitAnd, ast.BitXor)
 _PURE_FUNCTIONS = (abs, chr, float, frozenset, int, max, min, ord, round, sorted, str, sum, tuple)
 _PURE_MODULES = ("math",)
 _TEXT_METHODS = (
@@ -60,7 +61,6 @@ class Paths:
         self.movable = False
         """Whether a call made by the statement could change a path written so far."""
         self.constants: dict[str, Any] = {}
-        self._in_index = False
 
     def mangle(self, name: str) -> str:
         return syntax.mangle(name, self._routine.block.class_name)
@@ -102,6 +102,13 @@ class Paths:
             return UNKNOWN
         return self._call.values.get(node.id, self._routine.module.values.get(node.id))
 
+    def is_fixed(self, node: ast.AST) -> bool:
+        """Whether it is a name that no call can rebind."""
+        if not isinstance(node, ast.Name):
+            return False
+        name, routine = self.mangle(node.id), self._routine
+        return name not in routine.source.rebound_globals and name not in routine.shared_cells
+
     def optional(self, node: ast.AST, as_index: bool = False) -> str | None:
         try:
             return self.index(node) if as_index else self.code(node)
@@ -119,7 +126,7 @@ class Paths:
         if isinstance(node, ast.Tuple):
             return f"({self._listed(node.elts, depth)})"
         if isinstance(node, ast.Slice) and node.step is None:
-            ends = (self._number(end, depth) if end else "None" for end in (node.lower, node.upper))
+            ends = (self.index(end, depth) if end else "None" for end in (node.lower, node.upper))
             return f"slice({', '.join(ends)})"
         if isinstance(node, ast.Subscript):
             return f"item({self._hop(node.value, '[]', depth)}, {self.index(node.slice, depth)})"
@@ -160,15 +167,25 @@ class Paths:
         raise NoPath
 
     def index(self, node: ast.AST, depth: int = 0) -> str:
-        outer, self._in_index = self._in_index, True
-        try:
-            code = self.code(node, depth)
-        finally:
-            self._in_index = outer
-        is_usual = isinstance(node, (ast.Constant, ast.Slice)) or (
-            "numpy" not in sys.modules and not isinstance(node, (ast.Compare, ast.UnaryOp))
-        )
-        return code if is_usual else f"(key if type(key := {code}) is int else index(key))"
+        """As `code`, but one of NumPy's integers may give way to the `int` that finds the same."""
+        if isinstance(node, (ast.Constant, ast.Slice)) or "numpy" not in sys.modules:
+            return self.code(node, depth)
+        if isinstance(node, ast.Tuple):
+            return f"({''.join(self.index(each, depth + 1) + ', ' for each in node.elts)})"
+        if isinstance(node, ast.BinOp):
+            return self._integer_arithmetic(node, depth)
+        return f"(key if type(key := {self.code(node, depth)}) is int else index(key))"
+
+    def _integer_arithmetic(self, node: ast.AST, depth: int) -> str:
+        """Python's arithmetic is that of `np.int64` for as long as nothing overflows."""
+        if depth > _MAX_DEPTH:
+            raise NoPath
+        if isinstance(node, ast.BinOp) and type(node.op) in _EXACT_IN_INT64:
+            left, right = (
+                self._integer_arithmetic(each, depth + 1) for each in (node.left, node.right)
+            )
+            return f"within_int64({left} {_OPERATORS[type(node.op)]} {right})"
+        return self._number(node, depth, "plain_or_int64")
 
     def keys(self, node: ast.AST) -> str | None:
         """For the operand of `update`. Of a literal, only the keys are worked out."""
@@ -199,16 +216,11 @@ class Paths:
         self.movable |= name in routine.shared_cells
         return f"V[{name!r}]"
 
-    def _number(self, node: ast.AST, depth: int) -> str:
+    def _number(self, node: ast.AST, depth: int, guard: str = "plain") -> str:
         code = self.code(node, depth)
         if isinstance(node, (ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare)):
             return code
-        other = (
-            "plain(index(operand))"
-            if self._in_index and "numpy" in sys.modules
-            else "plain(operand)"
-        )
-        return f"(operand if type(operand := {code}) is int else {other})"
+        return f"(operand if type(operand := {code}) is int else {guard}(operand))"
 
     def _hop(self, node: ast.AST, through: str, depth: int) -> str:
         code = self.code(node, depth)

@@ -5,12 +5,16 @@ from __future__ import annotations
 import gc
 import sys
 
+from tracer.recorder import protocol
 from tracer.recorder.child import classes, frames, hot, leaves
-from tracer.recorder.child.callables import COUNTS, LOUD, QUIET
+from tracer.recorder.child.callables import LOUD, QUIET
 from tracer.recorder.child.calls import Call
 from tracer.recorder.child.catalogue import STARTS_THREAD, Catalogue
+from tracer.recorder.child.checks import Checks
 from tracer.recorder.child.conditions import Conditions
 from tracer.recorder.child.depth import CALLS_BETWEEN_CHECKS, RecursionLimit, Reviver
+from tracer.recorder.child.entries import UNKNOWN
+from tracer.recorder.child.libraries import note_library_call
 from tracer.recorder.child.observer import Observer
 from tracer.recorder.child.routines import Context, Point, Routine
 from tracer.recorder.child.stepper import Stepper
@@ -33,6 +37,8 @@ _ITERATION_OPERATIONS = ("FOR_ITER", "END_FOR", "SEND", "END_SEND", "CLEANUP_THR
 
 
 class Recorder:
+    """Owns the parts of the recording engine, and turns the interpreter's events into steps."""
+
     def __init__(self, project: Project, journal: Journal, state: State, method: str) -> None:
         self._method = method
         self.active = True
@@ -54,10 +60,11 @@ class Recorder:
         self._catalogue = Catalogue(project, context, self.conditions, state)
         self._verdicts = self._catalogue.verdicts
         self.observer = Observer(self._table, self._catalogue.modules, self.threads.running_calls)
-        self.observer.shared.update(
+        self.observer.compiler.names.update(
             state=state, fuel=state.fuel, on_event=self.on_event, leave=self.leave
         )
-        self._stepper = Stepper(state, self.observer, self.threads, journal)
+        self._checks = Checks(state, self.observer, method)
+        self._stepper = Stepper(state, self.observer, self._checks, self.threads, journal)
 
     def _conditions_changed(self) -> None:
         self._state.disturb()
@@ -76,7 +83,10 @@ class Recorder:
         self._state.disturb()
 
     def work(self) -> dict[str, object]:
-        return {"method": self._method, "steps": self._state.steps}
+        """How the changes were found. Only a run that tests shortcuts lists their code."""
+        listing = self.observer.compiler.listing if self._method == protocol.SHORTCUTS else {}
+        steps = {"steps": self._state.steps, "compiled_steps": self._state.compiled_steps}
+        return {**steps, **self._checks.summary(), "code": listing}
 
     def deactivate(self) -> None:
         self.active = False
@@ -93,7 +103,7 @@ class Recorder:
             return None
         if type(verdict) is Routine:
             caller = self._state.call
-            if self._state.calm and verdict.begin and not caller.point.writes_early:
+            if self._state.calm and verdict.begin and not caller.point.settles_at_calls:
                 return verdict.begin(frame, caller) or self._carefully(self._called, frame, verdict)
         elif verdict is LOUD:
             self._state.dirty, self._state.calm, self._state.frame = True, False, None
@@ -138,8 +148,10 @@ class Recorder:
                 if table.holding:
                     self.observer.sweep()
             watchful = conditions.mortal or conditions.threaded or conditions.blind
-            waiting = state.dirty or state.touched or state.spent or self._chore
-            state.calm = bool(state.call) and not (watchful or waiting)
+            waiting = state.dirty or state.touched or state.building or state.spent or self._chore
+            state.calm = bool(state.call) and not (
+                watchful or waiting or self._checks.wants_next_step
+            )
             state.frame = state.call.frame if state.calm else None
             return hook
         except MemoryError:
@@ -183,14 +195,8 @@ class Recorder:
             self._state.dirty |= not self._covers(verdict)
         elif verdict == STARTS_THREAD:
             self.threads.follow(frame.f_globals["settrace"], self.on_call)
-        elif verdict >= 0 or verdict == COUNTS:
-            written = id(frames.argument(frame, max(verdict, 0)))
-            keys = frames.argument(frame, 1) if verdict == COUNTS else None
-            if written in self._table.entries or not self._table.holding:
-                copied = tuple(keys) if type(keys) is list else keys
-                self._state.touched.append((written, copied if leaves.is_plain(copied) else None))
         else:
-            self._state.dirty |= verdict == LOUD
+            note_library_call(frame, verdict, self._state, self._table)
         return None
 
     def _enter(self, frame: FrameType, routine: Routine) -> Any:
@@ -199,12 +205,12 @@ class Recorder:
         if not resumes and routine.operation_at(frame.f_lasti) in ("RETURN_GENERATOR", "POP_TOP"):
             return None  # A generator that is closed before it starts; only 3.11 reports it.
         caller, carried = self._state.call, None
-        if self._state.dirty or self._state.touched:
-            carried = self._state.dirty, self._state.touched[:]
+        if self._state.dirty or self._state.touched or self._state.building:
+            carried = self._state.dirty or self._state.building, self._state.touched[:]
         if caller:
             self._stepper.settle_early(caller)
         elif self._state.dirty and self._catalogue.modules:
-            self._stepper.compare_everything()
+            self._checks.fall_back(None)
 
         call: Any = paused if resumes else Call()
         call.frame, call.caller, call.carried = frame, caller, carried
@@ -214,7 +220,10 @@ class Recorder:
         if resumes:
             self.threads.announce()
             self._write((RESUME, call.number))
-            self.observer.variables.refresh(call, routine.shared_cells)
+            if routine.cells:
+                self.observer.variables.refresh(
+                    call, call.point.outside_comprehensions(routine.cells)
+                )
             if not self._table.holding:
                 self.observer.variables.refresh(call, list(call.values))
             return call.point.hook
@@ -223,7 +232,7 @@ class Recorder:
     def _begin(self, call: Call, routine: Routine) -> Any:
         assert call.frame
         call.values = routine.module.values if routine.kind == "module" else {}
-        call.pinned = call.returned = None
+        call.pinned = call.returned_by = None
         call.point = routine.entrance
         if routine.event == "opcode":
             call.frame.f_trace = self.on_event
@@ -241,7 +250,7 @@ class Recorder:
             self.observer.notice_generator(call)
         routine.runs += 1
         if routine.runs == hot.HOT_RUNS and routine.kind == "function" and routine.event == "line":
-            routine.begin = hot.compile_begin(routine, call, self.observer.shared)
+            routine.begin = self.observer.compiler.begin(routine, call)
         return self.on_event
 
     def _happened(self, frame: FrameType, event: str, arg: Any) -> Any:
@@ -317,15 +326,18 @@ class Recorder:
             record: tuple[Any, ...] = (how,)
         elif value is None or (type(value) is int and -SAFE_INTEGER < value < SAFE_INTEGER):
             record = how, value
+        elif entry := self._table.direct.get(id(value)):
+            record = how, entry.reference
         else:
             record = how, self._table.encode(value)
-            value = value if leaves.is_plain(value) or id(value) in self._table.direct else None
+            if not (leaves.is_plain(value) or id(value) in self._table.direct):
+                value = value if leaves.is_inert(value, record[1]) else UNKNOWN
         if self.conditions.threaded:
             self.threads.announce()
         self._write(record)
         call.frame = call.variables = call.caller = None
         if caller:
-            caller.returned = value
+            caller.returned, caller.returned_by = value, call.point
         if call.carried:
             self._state.dirty, self._state.touched = call.carried
             self._state.disturb()

@@ -27,12 +27,14 @@ if TYPE_CHECKING:
 
 _VARARGS, _VARKEYWORDS, _GENERATOR, _COROUTINE, _ASYNC_GENERATOR = 0x4, 0x8, 0x20, 0x80, 0x200
 _GUARDING_NODES = (ast.Try, ast.TryStar, ast.With, ast.AsyncWith)
+_TRIALS = 2
 
 
 class Point:
     """A statement that is running, or a pause between statements if it is not `logged`."""
 
     effects: Effects
+    shortcut: Shortcut | None
 
     def __init__(self, routine: Routine, statement: Any, stage: int = STARTS) -> None:
         self.routine, self.stage = routine, stage
@@ -49,12 +51,30 @@ class Point:
         self.edges: dict[int, tuple[int, bool, Point]] = {}
         """For the compiled hook, by offset: the action, whether it binds, and the next point."""
         self.exits: dict[int, tuple[int, bool, None]] = {}
+        self.trials = self.call_trials = 0
+        """How often the shortcut has yet to agree: at the statement's end, and at its calls."""
+        self.is_refused = False
+        self._tried_lines: list[str] | None = None
+        self.forget_shortcut()
+
+    def adopt(self, shortcut: Shortcut) -> None:
+        self.shortcut = shortcut
+        self.writes_early = shortcut.writes_early or self.effects.binds_early
+        if shortcut.lines != self._tried_lines:
+            self._tried_lines, self.trials, self.call_trials = shortcut.lines, _TRIALS, _TRIALS
+
+    def refuse_shortcut(self) -> None:
+        """It has disagreed with the full comparison."""
+        self.is_refused = True
         self.forget_shortcut()
 
     def forget_shortcut(self) -> None:
-        self.shortcut: Shortcut | None = None
+        self.shortcut = None
         self.record_writes: Callable[[Call, bool], None] | None = None
         self.writes_early = self.logged
+        """Whether something may already be written when the statement calls a function."""
+        self.settles_at_calls = self.logged
+        """Whether its calls need the general hook, to record that or to check that it is not so."""
         self.hook: Hook = self.routine.general_hook
         self.edges.clear()
         self.exits.clear()
@@ -119,6 +139,7 @@ class Routine:
         self.places: Places | None = None
         self.parameters: tuple[str, ...] = ()
         self.shared_cells: tuple[str, ...] = ()
+        self.cells: tuple[str, ...] = ()
         self.bound_at_start: tuple[str, ...] = ()
         if self.kind not in ("module", "class"):
             self._find_variables()
@@ -167,8 +188,8 @@ class Routine:
         self.parameters = names[:positional] + star + names[positional:rest] + stars
         free = tuple(name for name in code.co_freevars if name in self.places)
         self.bound_at_start = self.parameters + free
-        cells = code.co_cellvars + free
-        self.shared_cells = tuple(name for name in cells if name in self.source.rebound_cells)
+        self.cells = tuple(name for name in code.co_cellvars if name in self.places) + free
+        self.shared_cells = tuple(name for name in self.cells if name in self.source.rebound_cells)
 
     def first_point(self) -> Point:
         """Where a call begins: at its first statement, unless that must be seen to start."""

@@ -4,10 +4,19 @@ from __future__ import annotations
 
 from _collections import deque  # type: ignore[import-not-found]
 from _operator import is_, is_not
-from itertools import compress, count
+from itertools import compress, count, islice
 
 from tracer.recorder.child.conditions import NoShortcut
-from tracer.recorder.child.entries import UNKNOWN, Entry, identical
+from tracer.recorder.child.entries import (
+    UNKNOWN,
+    Entry,
+    confirm_identical,
+    identical,
+    shadow_of,
+    target_of,
+)
+from tracer.recorder.child.leaves import is_plain
+from tracer.recorder.child.sizes import FEW_ITEMS
 from tracer.recorder.child.values import SAFE_INTEGER
 from tracer.recorder.protocol import MOVE_SURCHARGE
 from tracer.trace.records import APPEND, REMOVE, SET, SIFT, SPLICE, heap_path
@@ -17,11 +26,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tracer.recorder.child.journal import Encoded
+    from tracer.recorder.child.layouts import Layout
 
 # A list looks empty while it is being sorted, and then alone it reports less than no room.
 _EMPTY_LIST_SIZE = list.__basicsize__
 _HEAP_SEARCH_LIMIT = 200
-_ONE_ITEM_METHODS = ("remove", "insert", "insort", "insort_left", "insort_right")
 
 
 class SequenceEntry(Entry):
@@ -30,14 +39,27 @@ class SequenceEntry(Entry):
     __slots__ = ()
 
     def snapshot_items(self, target: Any) -> list[Encoded]:
-        items = self.layout.read_items(target)
+        items = self._read(target)
         encoded = self.table.encode_items(items)
         self.shadow = items if self.table.holding else self.table.stand_ins(items)
         return encoded
 
+    def _read(self, target: Any) -> list[Any]:
+        if self.layout.length and (count := self.layout.length(target)) > FEW_ITEMS:
+            self.table.room.check_count(count - len(getattr(self, "shadow", ())))
+        return self.layout.read_items(target)
+
+    @classmethod
+    def confirm_unchanged(cls, batch: list[Any], layout: Layout) -> int | None:
+        if layout.is_immutable:
+            return 0
+        if cls is ListEntry or cls is DequeEntry:
+            return confirm_identical((map(target_of, batch), map(shadow_of, batch)))
+        return None
+
     def sync_items(self, target: Any) -> None:
-        if not identical(items := self.layout.read_items(target), self.shadow):
-            sorting = self.layout.base == "list" and list.__sizeof__(target) < _EMPTY_LIST_SIZE
+        if not identical(items := self._read(target), self.shadow):
+            sorting = self.layout.builtin is list and list.__sizeof__(target) < _EMPTY_LIST_SIZE
             if not sorting:
                 self.replace(0, len(self.shadow), items)
 
@@ -74,15 +96,19 @@ class SequenceEntry(Entry):
 class ListEntry(SequenceEntry):
     """Exactly a list or a bytearray."""
 
-    __slots__ = ()
+    __slots__ = ("sifted_to",)
+    sifted_to: int
+    """How far down the last pop had got: items that compare in Python let us see it half done."""
 
     def item(self, key: Any) -> Any:
-        if type(key) is not int:
+        if type(key) is not int and type(key) is not bool:
             raise NoShortcut
         return self.shadow[key]
 
     def stored(self, key: Any) -> Any:
         if type(key) is not int:
+            if type(key) is bool:
+                return self.stored(int(key))
             self._changed_slice(key)
             return UNKNOWN
         shadow = self.shadow
@@ -124,14 +150,24 @@ class ListEntry(SequenceEntry):
         elif method == "insert" and type(key) is int:
             index = slice(key, None).indices(size)[0]
             self._changed_between(index, index)
-        elif method in _ONE_ITEM_METHODS and abs(growth) == 1:
-            moved = compress(count(), map(is_not, self.target, self.shadow))
-            index = next(moved, size - (growth < 0))
-            self._changed_between(index, index + (growth < 0))
-        elif method == "heappush" and growth == 1:
-            self._pushed()
-        elif not (method in ("heappop", "heapreplace", "heappushpop") and self._sifted(growth)):
+        elif method in ("remove", "insert") and abs(growth) == 1:
+            self._one_came_or_went(growth)
+        else:
             self.touched()
+
+    def given_to(self, function: str) -> None:
+        growth = len(self.target) - len(self.shadow)
+        if function.startswith("insort") and growth == 1:
+            self._one_came_or_went(growth)
+        elif function == "heappush" and growth in (0, 1):
+            self._pushed()
+        elif not (function in ("heappop", "heapreplace", "heappushpop") and self._sifted(growth)):
+            self.touched()
+
+    def _one_came_or_went(self, growth: int) -> None:
+        moved = compress(count(), map(is_not, self.target, self.shadow))
+        index = next(moved, len(self.shadow) - (growth < 0))
+        self._changed_between(index, index + (growth < 0))
 
     def updated(self, operand: Any) -> None:
         size = len(self.shadow)
@@ -149,12 +185,15 @@ class ListEntry(SequenceEntry):
 
     def _changed_between(self, start: int, stop: int) -> None:
         growth = len(self.target) - len(self.shadow)
+        self.table.room.check_count(growth)
         self.replace(start, stop, list(self.target[start : stop + growth]))
 
     def _pushed(self) -> None:
         """A push moves items down the path from the root to the new leaf."""
         self.called("append", None)
         heap, shadow = self.target, self.shadow
+        if not heap:
+            return
         leaf = len(heap) - 1
         changed = [index for index in heap_path(leaf, 0) if heap[index] is not shadow[index]]
         self._record_sift(leaf, changed)
@@ -165,18 +204,24 @@ class ListEntry(SequenceEntry):
             self.deleted(-1)
         heap, shadow = self.target, self.shadow
         size = len(heap)
-        places, changed = [0] if size else [], []
+        reached = getattr(self, "sifted_to", 0)
+        places, changed = heap_path(0, reached if reached < size else 0) if size else [], []
         for index in places:
-            value, child = heap[index], 2 * index + 1
+            value = heap[index]
             if value is not shadow[index]:
                 changed.append(index)
-            if child < size and (shadow[child] is value or shadow[child] is not heap[child]):
-                places.append(child)
-            child += 1
-            if child < size and (shadow[child] is value or shadow[child] is not heap[child]):
-                places.append(child)
+            for child in (2 * index + 1, 2 * index + 2):
+                if (
+                    child < size
+                    and (shadow[child] is value or shadow[child] is not heap[child])
+                    and child not in places
+                ):
+                    places.append(child)
             if len(places) > _HEAP_SEARCH_LIMIT:
                 return False
+        changed.sort()
+        if changed and not is_plain(heap[changed[-1]]):
+            self.sifted_to = changed[-1]
         self._record_sift(0, changed)
         return True
 
@@ -197,6 +242,28 @@ class ListEntry(SequenceEntry):
                 self.stored(index)
 
 
+class TypedArrayEntry(ListEntry):
+    """An `array.array`. It makes its items anew each time, so their identity says nothing."""
+
+    __slots__ = ()
+
+    def type_index(self, target: Any) -> int:
+        return self.table.layouts.type_index("array", "list", target.typecode)
+
+    def sync_items(self, target: Any) -> None:
+        if type(target)(target.typecode, self.shadow).tobytes() != target.tobytes():
+            super().sync_items(target)
+
+    def called(self, method: str, key: Any) -> None:
+        if method in ("append", "extend", "pop"):
+            super().called(method, key)
+        else:
+            self.touched()
+
+    def given_to(self, function: str) -> None:
+        self.touched()
+
+
 class DequeEntry(SequenceEntry):
     """Exactly a deque. Its shadow is one too, so that both ends are quick."""
 
@@ -212,7 +279,7 @@ class DequeEntry(SequenceEntry):
         return self.table.layouts.type_index("deque", "deque", limit)
 
     def sync_items(self, target: Any) -> None:
-        items, old = list(target), list(self.shadow)
+        items, old = self._read(target), list(self.shadow)
         if identical(items, old):
             return
         self.shadow = old
@@ -234,9 +301,13 @@ class DequeEntry(SequenceEntry):
             index = len(target) if method == "pop" else 0
             table.write((REMOVE, self.number, index))
             del shadow[index]
-        elif method == "extend" and target.maxlen is None:
+        elif method == "extend" and target.maxlen is None and growth <= FEW_ITEMS:
             for index in range(-growth, 0):
                 table.write((APPEND, self.number, table.encode_item(target[index])))
                 shadow.append(target[index])
+        elif method == "extend" and target.maxlen is None:
+            added = list(islice(reversed(target), growth))[::-1]
+            table.write((SPLICE, self.number, len(shadow), 0, table.encode_items(added)))
+            shadow.extend(added)
         elif growth or target.maxlen is not None or method not in ("append", "pop", "popleft"):
             self.touched()

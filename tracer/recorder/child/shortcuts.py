@@ -47,7 +47,7 @@ class Shortcut:
         self._writes: list[Write] = []
         self._callees: list[tuple[str, str, int]] = []
         """Those known only at run time, each with its first argument and how many it has."""
-        self._reads_any_key = False
+        self._reads_any_key = self._calls_in_target = False
         self.is_total = point.effects.unbounded
         """Nothing less than comparing everything will do."""
         self._plan()
@@ -136,7 +136,7 @@ class Shortcut:
             key = paths.optional(target.slice, as_index=True)
             record = f"direct[id({{0}})].{'deleted' if deletes else 'stored'}({{1}})"
             if key is None and not deletes and self._may_be_returned(target.slice):
-                record = "(stored_somewhere({0}, call.returned) if alone else touched_or_fail({0}))"
+                record = "(stored_somewhere({0}, call) if alone else touched_or_fail({0}))"
             write = Write(container, key or "UNKNOWN", record, "[]")
             if isinstance(target.value, ast.Subscript) and self._is_array(target.value.value):
                 outer = paths.optional(target.value.slice, as_index=True) or "UNKNOWN"
@@ -153,6 +153,11 @@ class Shortcut:
         else:
             write.is_plain_store = not deletes and not isinstance(
                 getattr(target, "slice", None), ast.Slice
+            )
+            # In `rows[0][pick()] = 1`, the call comes after `rows[0]` is found, and may replace it.
+            self._calls_in_target |= not paths.is_fixed(target.value) and any(
+                isinstance(node, ast.Call) and not paths.optional(node)
+                for node in syntax.walk(target)
             )
         self._writes.append(write)
 
@@ -172,8 +177,8 @@ class Shortcut:
         keywords = {keyword.arg for keyword in node.keywords}
         has_output = starred or not keywords.isdisjoint(_OUTPUT_KEYWORDS)
         arguments = callables.MANY if has_output else len(node.args)
-        self.is_total |= "file" in keywords and bool(self._conditions.suspect_names)
         callee = paths.resolve(function)
+        self.is_total |= callee is print and "write" in self._conditions.suspect_names
         if callee is not UNKNOWN:
             name = callables.library_name(callee) or getattr(function, "attr", "")
             self._reads_any_key |= name in callables.KEY_READERS
@@ -181,7 +186,9 @@ class Shortcut:
                 self._conditions.set("blind")
             if callables.writes_first_argument(callee) and node.args:
                 through = "*" if name.endswith("attr") else "[]"
-                self._add_call(node, node.args[0], "UNKNOWN", f"method({{0}}, {name!r}, {{1}}, 0)")
+                self._add_call(
+                    node, node.args[0], "UNKNOWN", f"direct[id({{0}})].given_to({name!r})"
+                )
                 self._writes[-1].through = through
             elif not callables.is_harmless(callee, arguments):
                 raise NoPath
@@ -215,14 +222,14 @@ class Shortcut:
         if method == "update" and len(node.args) == 1 and not node.keywords:
             return self._paths.keys(node.args[0]) or "UNKNOWN"
         if method == "add" and self._is_script_call(node.args):
-            return "call.returned if finished else UNKNOWN"
+            callee = self._paths.resolve(node.args[0].func)  # type: ignore[attr-defined]
+            return f"returned(call, {self._paths.constant(callee.__code__)})"
         assigned = getattr(self._statement.node, "value", None) is node and self._effects.binds
         if method == "pop" and not node.args and assigned and self._is_set(node.func):
             # A guess, which the set's entry checks. A list must not take it for an index.
             receiver = self._paths.code(node.func.value)  # type: ignore[attr-defined]
             return f"call.read({assigned[0]!r}) if type({receiver}) is set else None"
-        is_keyed = method in _KEYED_METHODS or method.startswith(("heap", "insort"))
-        return self._first_argument(node) if is_keyed else "UNKNOWN"
+        return self._first_argument(node) if method in _KEYED_METHODS else "UNKNOWN"
 
     def _is_set(self, method: Any) -> bool:
         return type(self._paths.current_value(method.value)) is set
@@ -258,31 +265,44 @@ class Shortcut:
             return
         name = callables.library_name(callee) or getattr(node.func, "attr", "")
         position = callables.CALLBACK_POSITIONS.get(name)
+        if callee is UNKNOWN and name in callables.SUBSTITUTIONS:
+            position = 0
+        is_kept = name in callables.KEPT_CALLBACKS
+        arguments = {"map": len(node.args) - 1, "starmap": callables.MANY}.get(name, 2)
+        unknown = f"callback(UNKNOWN, {is_kept})"
         if position is not None and not (name == "iter" and len(node.args) == 1):
-            for argument in node.args[: position + 1]:
-                if isinstance(argument, ast.Starred):
-                    self._callbacks.append("callback(UNKNOWN, True)")
-            for argument in node.args[position : position + 1]:
-                self._plan_callback(argument, lazy=True)
+            if any(isinstance(each, ast.Starred) for each in node.args[: position + 1]):
+                self._callbacks.append(unknown)
+            elif any(isinstance(each, ast.Starred) for each in node.args):
+                arguments = callables.MANY
+            # A property keeps up to three functions.
+            for argument in node.args[position : position + (3 if name == "property" else 1)]:
+                self._plan_callback(
+                    argument, is_kept, callables.MANY if name == "partial" else arguments
+                )
         for keyword in node.keywords:
             if keyword.arg in callables.CALLBACK_KEYWORDS:
-                self._plan_callback(keyword.value, lazy=position is not None)
+                self._plan_callback(keyword.value, is_kept or keyword.arg == "default_factory", 1)
+            elif keyword.arg is None and name in callables.CALLBACK_USERS:
+                self._callbacks.append(unknown)
 
-    def _plan_callback(self, node: ast.AST, lazy: bool) -> None:
+    def _plan_callback(self, node: ast.AST, lazy: bool, arguments: int) -> None:
         paths = self._paths
-        if isinstance(node, (ast.Lambda, ast.Constant, ast.BinOp)):
+        if isinstance(node, (ast.Lambda, ast.Constant, ast.BinOp, ast.JoinedStr)):
             return
         known = paths.resolve(node.func if isinstance(node, ast.Call) else node)
         if known is not UNKNOWN:
             if isinstance(node, ast.Call):  # Such as `itemgetter(0)`, whose own call is checked.
                 harmless = callables.library_name(known) in callables.FUNCTION_MAKERS
             else:
-                harmless = callables.is_harmless_anywhere(known)
+                harmless = callables.is_harmless_anywhere(known, arguments)
         else:
-            harmless = isinstance(node, ast.Attribute) and self._is_harmless_method(node.attr, 0)
-        reads_keys = "itemgetter" in callables.library_name(known) or (
-            getattr(node, "attr", "") in callables.KEY_READERS
-        )
+            harmless = isinstance(node, ast.Attribute) and self._is_harmless_method(
+                node.attr, arguments
+            )
+        name = callables.library_name(known) or getattr(node, "attr", "")
+        reads_keys = name in callables.KEY_READERS
+        self._reads_any_key |= reads_keys
         if harmless and not (lazy and reads_keys and self._conditions.has_defaultdict):
             return
         hops, paths.hops = paths.hops, None
@@ -329,4 +349,6 @@ class Shortcut:
         return self._growth + lines
 
     def _only_stores_at_end(self) -> bool:
-        return len(self._writes) == 1 and self._writes[0].is_plain_store
+        return (
+            len(self._writes) == 1 and self._writes[0].is_plain_store and not self._calls_in_target
+        )

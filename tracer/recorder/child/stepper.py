@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tracer.recorder.child.calls import Call
+    from tracer.recorder.child.checks import Checks
     from tracer.recorder.child.journal import Encoded, Journal
     from tracer.recorder.child.observer import Observer
     from tracer.recorder.child.routines import Point
@@ -19,15 +20,13 @@ if TYPE_CHECKING:
 
 
 class Stepper:
+    """The general way to log a step. It is right for every case, and compiles the common ones."""
+
     def __init__(
-        self, state: State, observer: Observer, threads: Threads, journal: Journal
+        self, state: State, observer: Observer, checks: Checks, threads: Threads, journal: Journal
     ) -> None:
-        self._state, self._observer, self._threads, self._journal = (
-            state,
-            observer,
-            threads,
-            journal,
-        )
+        self._state, self._observer, self._checks = state, observer, checks
+        self._threads, self._journal = threads, journal
         self._variables = observer.variables
 
     def finish(self, call: Call, point: Point, following: Point | None) -> None:
@@ -35,9 +34,9 @@ class Stepper:
         assert call.frame
         routine = point.routine
         event, inferred = point.route_to(following)
+        certain = self._take_shortcut(call, finished=True)
         if point.logged:
             binds = point.binds_on(event)
-            certain = self._observer.record_writes(call, point, finished=True)
             names, values = self.read_binds(call, point.binds if binds else ())
             for name in point.global_binds if binds else ():
                 self._variables.record(routine.module, name, routine.module.read(name))
@@ -46,12 +45,12 @@ class Stepper:
             self.log_step(action, *values)
             point.runs += 1
             usual = not inferred and names == (point.binds if binds else ())
-            if point.runs >= hot.HOT_RUNS and usual and point.shortcut and routine.kind != "class":
+            if point.runs >= hot.HOT_RUNS and usual and self._has_earned_a_hook(point):
                 self._heat(call, point, (action, binds, following))
         else:
-            self._settle(call, certain=True, finished=True)
             if point is routine.raised:
                 self._variables.refresh(self._scope(call), self._scope(call).names())
+            self._settle(call, certain, finished=True)
         for statement in inferred:
             truth = constant_truth(statement.node)
             outcome = "run" if truth is None else "true" if truth else "false"
@@ -59,10 +58,14 @@ class Stepper:
 
     def fail(self, call: Call, point: Point, exception: str) -> None:
         """Log a step that an exception ended, with whatever it had done by then."""
-        self._settle(call, self._observer.record_writes(call, point, finished=True), finished=True)
-        self._variables.refresh(self._scope(call), point.outside_comprehensions(point.binds))
-        self._variables.refresh(point.routine.module, point.global_binds)
+        certain = self._take_shortcut(call, finished=True)
+        self._refresh_bound_so_far(call)
+        self._settle(call, certain, finished=True)
         self.log_step(point.routine.action(point.statement, "raise"), exception)
+
+    def _has_earned_a_hook(self, point: Point) -> bool:
+        checked = self._checks.wants_next_step or self._checks.is_on_trial(point, finished=True)
+        return bool(point.shortcut) and not checked and point.routine.kind != "class"
 
     def _heat(self, call: Call, point: Point, edge: Any) -> None:
         """Let the statement's compiled hook take this way out of it from now on."""
@@ -74,7 +77,7 @@ class Stepper:
         elif following.runs or not following.logged:
             point.edges[call.frame.f_lasti] = edge
         if point.hook is point.routine.general_hook:
-            point.hook = hot.compile_step(point, call, self._observer.shared)
+            point.hook = self._observer.compiler.step(point, call)
 
     def _scope(self, call: Call) -> Any:
         routine = call.point.routine
@@ -95,40 +98,52 @@ class Stepper:
     def settle_early(self, call: Call) -> None:
         """Record what a statement has changed before it ends."""
         point = call.point
-        certain = not point.logged or self._observer.record_writes(call, point, finished=False)
+        certain = self._take_shortcut(call, finished=False)
+        if call.frame and point.logged:
+            self._refresh_bound_so_far(call)
         self._settle(call, certain, finished=False)
+        if point.shortcut and not self._checks.is_on_trial(point, finished=False):
+            point.settles_at_calls = point.writes_early
+
+    def _refresh_bound_so_far(self, call: Call) -> None:
+        point, refresh = call.point, self._variables.refresh
+        if names := point.binds + point.rereads:
+            refresh(self._scope(call), point.outside_comprehensions(names))
+        if point.global_binds:
+            refresh(point.routine.module, point.global_binds)
+
+    def _take_shortcut(self, call: Call, finished: bool) -> bool:
+        """Record what the statement has written so far. False if its shortcut cannot tell."""
+        point, observer = call.point, self._observer
+        usable = self._checks.allows_shortcuts and not point.is_refused
+        if usable and point.logged and point.shortcut is None:
+            observer.plan(call, point)
+        self._checks.begin(point, finished)
+        return usable and (not point.logged or observer.record_writes(call, point, finished))
 
     def _settle(self, call: Call, certain: bool, finished: bool) -> None:
         """Record whatever the statement's shortcut does not cover."""
-        point, refresh = call.point, self._variables.refresh
+        point, state, conditions = call.point, self._state, self._observer.conditions
+        if state.touched and certain:
+            certain = all(self._observer.table.touch(*each) for each in state.touched)
+        state.touched, state.building = [], False
         if finished:
             call.pinned = None
-        if self._state.touched and certain:
-            certain = all(self._observer.table.touch(*each) for each in self._state.touched)
-        self._state.touched = []
-        everything = self._state.dirty or self._observer.conditions.blind or not certain
-        if everything:
-            self.compare_everything()
-        if call.frame is None:
-            return
-        scope = self._scope(call)
-        if finished and (everything or self._observer.conditions.threaded) and scope is call:
-            refresh(call, point.outside_comprehensions(call.names()))
-        elif finished:
-            refresh(scope, point.outside_comprehensions(point.rereads))
-        elif point.logged and point.effects.binds_early:
-            refresh(scope, point.outside_comprehensions(point.binds + point.rereads))
-            refresh(point.routine.module, point.global_binds)
-        refresh(point.routine.module, point.global_rereads)
-
-    def compare_everything(self) -> None:
-        self._state.dirty = False
-        self._observer.compare_everything()
+            scope = self._scope(call)
+            # Another thread, or a metaclass, may bind names that the statement does not mention.
+            is_shared = point.routine.kind == "class" or (conditions.threaded and scope is call)
+            names = call.names() if is_shared else point.rereads
+            if names:
+                self._variables.refresh(scope, point.outside_comprehensions(names))
+        if point.global_rereads:
+            self._variables.refresh(point.routine.module, point.global_rereads)
+        self._checks.end(call, finished, certain and not (state.dirty or conditions.blind))
 
     def log_step(self, action: int, *values: Encoded) -> None:
         if next(self._state.fuel, True):
             if self._state.spent:
                 self._journal.stop("steps")
             self._state.spent = True
+        self._state.general_steps += 1
         self._threads.announce()
         self._observer.table.write((action, *values))

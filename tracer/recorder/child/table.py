@@ -7,16 +7,19 @@ noticed it holds nothing: shadows keep stand-ins, and an object is checked whene
 from __future__ import annotations
 
 from _collections import deque  # type: ignore[import-not-found]
-from _operator import is_not
+from _operator import attrgetter, is_not
 from itertools import compress, count
 
 from tracer.recorder import protocol
-from tracer.recorder.child import classes, leaves, values
+from tracer.recorder.child import callables, classes, leaves, values
+from tracer.recorder.child.conditions import NoShortcut
 from tracer.recorder.child.entries import ClassEntry, Entry, TextEntry
+from tracer.recorder.child.large import LargeEntry, is_large_leaf
 from tracer.recorder.child.layouts import Layouts
 from tracer.recorder.child.leaves import StandIn
+from tracer.recorder.child.sizes import FEW_ITEMS, Room, TooLarge
 from tracer.recorder.child.values import NOT_INLINE, SAFE_INTEGER, inline
-from tracer.trace.records import NEW, TEXT
+from tracer.trace.records import NEW, RESET, TEXT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,16 +34,21 @@ if TYPE_CHECKING:
 _MAX_ITEMS = protocol.MAX_RECORDING_BYTES // 5
 _ENTRY_WEIGHT = 30
 _GARBAGE_ALLOWANCE = 300_000
+_MAX_TEXT_EDIT = 100_000
+_BATCH = 128
+_number_of = attrgetter("number")
 
 
 class Table:
+    """Encodes values, and keeps an entry for each object that has been written down."""
+
     def __init__(
         self, journal: Journal, conditions: Conditions, request_sweep: Callable[[], None]
     ) -> None:
         self.conditions = conditions
         self.layouts = Layouts(journal, conditions)
         self.script_namespaces = self.layouts.script_namespaces
-        self.write = journal.log.extend
+        self.write: Callable[[Any], None] = journal.log.extend
         self.holding = True
         self.entries: dict[int, Entry] = {}
         self.direct = self.entries
@@ -53,11 +61,12 @@ class Table:
         self.live_weight = 0
         """Roughly in words of memory: since the last sweep, and what survived it."""
         self._request_sweep, self.journal = request_sweep, journal
-        self._namespace_owners: dict[int, int] = {}
+        self.room = Room(self.entries)
+        self.namespace_owners: dict[int, int] = {}
         self._numbers = count()
         self._undefined: deque[tuple[Entry, Any]] = deque()
         self._unchecked: list[tuple[Entry, Any]] = []
-        self._defining = self._checking = False
+        self._defining = self._checking = self._batches_are_stale = False
 
     def encode_item(self, value: Any, previous: Any = None) -> Encoded:
         """Encode a value that a shadow is going to keep. `previous` is the one that it replaces."""
@@ -78,17 +87,16 @@ class Table:
         return self.encode_object(value) if encoded is NOT_INLINE else encoded
 
     def encode_items(self, items: list[Any]) -> list[Encoded]:
-        if len(items) > 16:
-            self.check_size(len(items))
-            if values.need_no_encoding(items):
-                return items[:]
-        self.new_weight += len(items)
-        return list(map(self.encode_item, items))
+        if len(items) > FEW_ITEMS:
+            self.room.take_items(items, len(items))
+        return self.encode_admitted(items)
 
-    def check_size(self, items: int) -> None:
-        if items > _MAX_ITEMS:
-            self.journal.stop("data")
-        self.new_weight += items
+    def encode_admitted(self, items: list[Any]) -> list[Encoded]:
+        """For items that room has been found for."""
+        self.new_weight += len(items)
+        if len(items) > 16 and values.need_no_encoding(items):
+            return items[:]
+        return list(map(self.encode_item, items))
 
     def encode_object(self, value: Any, previous: Any = None) -> Encoded:
         kind = type(value)
@@ -98,16 +106,21 @@ class Table:
         if entry and (self.holding or self._revisit(entry, value)):
             return entry.reference
         layout = self.layouts.by_id.get(id(kind)) or self.layouts.of(kind)
+        entry_class = layout.entry_class
         if kind is str:
             if not values.is_unicode(value):
                 return leaves.describe(value)
-            self.check_size(len(value) // 8)
-        elif not layout.tracked or self._is_left_closed(value, layout.entry_class):
-            return leaves.describe(value)
+            self.new_weight += len(value) // 8
+        elif not layout.tracked or self._is_left_closed(value, entry_class):
+            if not is_large_leaf(value):
+                return leaves.describe(value)
+            entry_class = LargeEntry
 
-        entry = self.entries[id(value)] = layout.entry_class(
+        entry = self.entries[id(value)] = entry_class(
             self, layout, next(self._numbers), value if self.holding or kind is str else None
         )
+        if self.holding:
+            layout.batches[entry_class].append(entry)
         entry.visit = self.visit
         self.new_weight += _ENTRY_WEIGHT
         self.journal.size += protocol.OBJECT_SURCHARGE
@@ -141,7 +154,11 @@ class Table:
         try:
             while self._undefined:
                 entry, value = self._undefined.popleft()
-                records += NEW, entry.number, *entry.snapshot(value)
+                try:
+                    contents = entry.snapshot(value)
+                except TooLarge:
+                    contents = self.replace(entry, LargeEntry, value).snapshot(value)
+                records += NEW, entry.number, *contents
                 if len(records) > _MAX_ITEMS:
                     self.journal.stop("data")
         finally:
@@ -156,10 +173,35 @@ class Table:
         if self._defining or not isinstance(source, TextEntry) or source.edits > len(text) // 8:
             return False
         edit = values.text_edit(previous, text)
+        if edit and len(edit[2]) + len(edit[3]) > _MAX_TEXT_EDIT:
+            return False
         if edit:
             entry.shadow, entry.edits = text, source.edits + 1
             self.write((TEXT, entry.number, source.number, *edit))
         return edit is not None
+
+    def replace(self, entry: Entry, entry_class: type[Entry], target: Any) -> Entry:
+        """Give an object another kind of entry, as it becomes too large to keep or small again."""
+        self._forget(entry)
+        successor = entry_class(self, entry.layout, entry.number, entry.target)
+        self.entries[id(target)], successor.visit = successor, entry.visit
+        self._batches_are_stale = True
+        return successor
+
+    def sync(self, entry: Entry, target: Any) -> None:
+        try:
+            entry.sync(target)
+        except TooLarge:
+            self._give_up(self.entries[id(target)], target)
+
+    def rewrite(self, entry: Entry) -> None:
+        try:
+            entry.reset(entry.target)
+        except TooLarge:
+            self._give_up(entry, entry.target)
+
+    def _give_up(self, entry: Entry, target: Any) -> None:
+        self.write((RESET, entry.number, *self.replace(entry, LargeEntry, target).snapshot(target)))
 
     def _revisit(self, entry: Entry, value: Any) -> bool:
         """Check an object that is not held. False if another has taken its address."""
@@ -178,8 +220,7 @@ class Table:
         self._checking = True
         try:
             while self._unchecked:
-                entry, value = self._unchecked.pop()
-                entry.sync(value)
+                self.sync(*self._unchecked.pop())
         finally:
             self._checking = False
 
@@ -213,28 +254,57 @@ class Table:
     def _notice_held(self, value: Any) -> None:
         if leaves.death_may_show(value, self.entries):
             self.conditions.set("mortal")
+        if callable(value) and not callables.is_harmless_anywhere(value):
+            self.conditions.has_stored_writer = True
 
     def notice_namespace(self, namespace: Any, owner: Any) -> None:
         """One dict may be two objects' attributes, or be a variable's value as well."""
-        if self.holding and self._namespace_owners.setdefault(id(namespace), id(owner)) != id(
-            owner
-        ):
+        if self.holding and self.namespace_owners.setdefault(id(namespace), id(owner)) != id(owner):
             self.conditions.set("entangled")
 
     def touch(self, identity: int, keys: Any) -> bool:
         """Compare one object, or some keys of it, with its shadow. False if that is not enough."""
         entry: Any = self.direct.get(identity)
-        if entry and keys is not None and entry.layout.base == "Counter":
-            entry.merged(keys)
-        elif entry:
-            entry.touched()
-        return entry is not None
+        if entry is None:
+            return self.holding and identity not in self.entries
+        try:
+            if keys is not None and entry.layout.base == "Counter":
+                entry.merged(keys)
+            else:
+                entry.touched()
+        except NoShortcut:
+            return False
+        return True
 
-    def sync_held(self) -> None:
-        """Compare every held object with its shadow."""
-        for entry in list(self.entries.values()):
-            entry.sync(entry.target)
-            entry.notice_weak_references(entry.target)
+    def sync_held(self) -> int:
+        """Compare every held object with its shadow, and return the work that it took.
+
+        Objects of one class are first compared in batches, in C. Most batches have no change.
+        """
+        if self._batches_are_stale:
+            self._sort_into_batches()
+        work, suspects = 0, []
+        for layout in list(self.layouts.by_id.values()):
+            for entry_class, entries in layout.batches.items():
+                for start in range(0, len(entries), _BATCH):
+                    batch = entries[start : start + _BATCH]
+                    if (quick_work := entry_class.confirm_unchanged(batch, layout)) is None:
+                        suspects += batch
+                    else:
+                        work += quick_work
+                if layout.has_weak_references and entry_class.any_is_watched(entries):
+                    self.conditions.set("mortal")
+        for entry in sorted(suspects, key=_number_of):
+            self.sync(entry, entry.target)
+            work += entry.work()
+        return work
+
+    def _sort_into_batches(self) -> None:
+        self._batches_are_stale = False
+        for layout in self.layouts.by_id.values():
+            layout.batches.clear()
+        for entry in self.entries.values() if self.holding else ():
+            entry.layout.batches[type(entry)].append(entry)
 
     def sweep(self, roots: Iterable[Any]) -> None:
         """Forget the objects that no variable reaches."""
@@ -251,15 +321,19 @@ class Table:
         for key, entry in list(entries.items()):
             if entry.visit != self.visit:
                 del entries[key]
-                self.defaultdicts.pop(entry.number, None)
-                if (family := getattr(entry, "family", None)) is not None:
-                    del self.families[family][entry.number]
-                    if not self.families[family]:
-                        del self.families[family]
-        owners = self._namespace_owners.items()
-        self._namespace_owners = {key: owner for key, owner in owners if owner in entries}
+                self._forget(entry)
+        self._sort_into_batches()
+        owners = self.namespace_owners.items()
+        self.namespace_owners = {key: owner for key, owner in owners if owner in entries}
         self.new_weight = 0
         self.live_weight = sum(_ENTRY_WEIGHT + len(entry.shadow) for entry in entries.values())
+
+    def _forget(self, entry: Entry) -> None:
+        self.defaultdicts.pop(entry.number, None)
+        if (family := getattr(entry, "family", None)) is not None:
+            del self.families[family][entry.number]
+            if not self.families[family]:
+                del self.families[family]
 
     def release(self) -> None:
         """Stop holding objects."""
@@ -268,4 +342,5 @@ class Table:
         for entry in entries:
             entry.release()
         self.holding = False
+        self._sort_into_batches()
         targets.clear()

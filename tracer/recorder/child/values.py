@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 SAFE_INTEGER = 2**53
 SHORT_TEXT = 40
 SHORT_TUPLE = 8
+MAX_INTEGER_BITS = 20_000_000
 NOT_INLINE: Any = object()
 
 INLINE_TESTS = {
@@ -30,7 +31,9 @@ def is_unicode(text: str) -> bool:
 def inline(value: Any, depth: int = 2) -> Encoded:
     kind = type(value)
     if kind is int:
-        return value if -SAFE_INTEGER < value < SAFE_INTEGER else [hex(value)]
+        if -SAFE_INTEGER < value < SAFE_INTEGER:
+            return value
+        return [hex(value)] if value.bit_length() <= MAX_INTEGER_BITS else NOT_INLINE
     if kind is float:
         return value if value % 1.0 > 0.0 else [repr(value)]
     if kind is str:

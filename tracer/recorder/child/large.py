@@ -1,0 +1,73 @@
+"""Entries for values that are too large to keep: only the type and the size are recorded."""
+
+from __future__ import annotations
+
+from tracer.recorder.child import classes
+from tracer.recorder.child.conditions import NoShortcut
+from tracer.recorder.child.entries import Entry
+from tracer.recorder.child.sizes import FEW_ITEMS, MAX_BYTES
+from tracer.recorder.child.sources import valid_text
+from tracer.recorder.child.values import MAX_INTEGER_BITS
+from tracer.trace.records import LARGE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from tracer.recorder.child.journal import Encoded
+
+_UNITS = {id(str): "characters", id(bytes): "bytes", id(bytearray): "bytes"}
+
+
+def is_large_leaf(value: Any) -> bool:
+    """For a value that would otherwise be written as text, with no entry."""
+    if type(value) is int:
+        return value.bit_length() > MAX_INTEGER_BITS
+    return type(value) is bytes and len(value) > MAX_BYTES
+
+
+class LargeEntry(Entry):
+    """It has no shortcuts: it may share its memory with an array that is kept."""
+
+    __slots__ = ("text",)
+    text: str
+
+    def _measure(self, target: Any) -> tuple[int, str]:
+        """How many items it has, and that in words."""
+        if type(target) is int:
+            return target.bit_length(), f"{target.bit_length():,} bits"
+        if self.layout.base == "array":
+            array = self.layout.plain_array(target)
+            return array.size, f"{array.size:,} items, shape {array.shape}, {array.dtype}"
+        builtin: Any = bytes if type(target) is bytes else self.layout.builtin
+        count = builtin.__len__(target)
+        return count, f"{count:,} {_UNITS.get(id(builtin), 'items')}"
+
+    def snapshot(self, target: Any) -> tuple[int, list[Encoded], list[Encoded]]:
+        count, self.text = self._measure(target)
+        self.shadow, self.table.new_weight = (), self.table.new_weight + count
+        if self.layout.base == "defaultdict":
+            self.table.conditions.set("blind")  # Reading it may change its size.
+        name = valid_text(classes.name_of(type(target)).replace("ndarray", "array"))
+        kind = self.table.layouts.type_index(name, "scalar", LARGE)
+        return kind, [["opaque", f"<{name}: {self.text}>"]], []
+
+    def sync(self, target: Any) -> None:
+        count, text = self._measure(target)
+        if text == self.text:
+            return
+        if count <= FEW_ITEMS:
+            self.table.replace(self, self.layout.entry_class, target).reset(target)
+        else:
+            weight = self.table.new_weight
+            self.reset(target)
+            self.table.new_weight = weight  # It is the same memory.
+
+    def attribute(self, name: str) -> Any:
+        raise NoShortcut
+
+    def stored_attribute(self, name: str) -> Any:
+        raise NoShortcut
+
+    def touched(self) -> None:
+        raise NoShortcut
