@@ -116,14 +116,31 @@ def test_the_numpy_version_gets_what_the_script_left_unread(write, tmp_path):
     assert tracer.load(tmp_path / "t.json").library.output == f"{len(data)}\n"
 
 
+def record_from_full_pipe(folder):
+    """Returns what is left in the pipe."""
+    reading, writing = os.pipe()
+    os.write(writing, TEXT.encode())
+    os.close(writing)
+    subprocess.run(WITH_LIBRARY, stdin=reading, cwd=folder, check=True, capture_output=True)
+    with open(reading) as rest:
+        return rest.read()
+
+
 def test_a_pipe_that_the_script_does_not_read_is_left_alone(write, tmp_path):
     write("x = 1")
-    reading, writing = os.pipe()
-    os.write(writing, b"for the next command")
-    os.close(writing)
-    subprocess.run(WITH_LIBRARY, stdin=reading, cwd=tmp_path, check=True, capture_output=True)
-    with open(reading) as rest:
-        assert rest.read() == "for the next command"
+    assert record_from_full_pipe(tmp_path) == TEXT
+
+
+def test_a_pipe_that_is_read_unseen_gives_no_false_verdict(write, tmp_path):
+    write("import io\nprint('RESULT:', repr(io.FileIO(0).readall().decode()))")
+    record_from_full_pipe(tmp_path)
+    assert tracer.load(tmp_path / "t.json").library.match is None
+
+
+def test_a_result_straight_after_a_prompt(write):
+    script = write("print('RESULT:', int(input('n? ')) * 2)")
+    library = write("print('RESULT:', int(input()) * 2.0)", "numpy_version.py")
+    assert tracer.record(script, library, stdin="4\n").library.match
 
 
 def test_bytes_that_are_not_text_reach_the_numpy_version(write, tmp_path):

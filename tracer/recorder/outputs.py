@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable
 from contextlib import ExitStack, suppress
 from importlib.util import cache_from_source
 from pathlib import Path
+from threading import Thread
 
 from tracer.errors import TracerError
 
@@ -71,6 +72,7 @@ def _ask_kernel(paths: Iterable[Path], cleanup: ExitStack) -> int | None:
     events: int = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
     if events < 0:  # Each user may have only so many.
         return None
-    cleanup.callback(os.close, events)
+    # Closing it blocks for some milliseconds, which nobody need wait for.
+    cleanup.callback(Thread(target=os.close, args=(events,), daemon=True).start)
     watches = [libc.inotify_add_watch(events, bytes(path), _IN_OPEN | _IN_ACCESS) for path in paths]
     return events if min(watches) >= 0 else None

@@ -99,6 +99,8 @@ def run_unmasked(script: Path, options: RunOptions) -> Run:
     check_script(script)
     with ExitStack() as cleanup:
         stdin = open_stdin(options.stdin, cleanup)  # A named pipe may block, until Ctrl-C.
+        if options.keeps_input:
+            stdin = stdin.measured()
         cleanup.enter_context(interrupts.noted())
         descriptor, spool_path = tempfile.mkstemp(prefix="tracer-")
         cleanup.callback(_remove, spool_path)

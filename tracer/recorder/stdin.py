@@ -3,6 +3,7 @@
 import codecs
 import locale
 import os
+import select
 import stat
 import sys
 import tempfile
@@ -33,21 +34,31 @@ class Stdin(NamedTuple):
     start: int | None
     """Where reading will start, if it is a file and so can be read again."""
     answers: tuple[str, ...] = ()
+    ready: int = 0
+    """How many bytes are waiting, if it is a pipe."""
+
+    def measured(self) -> "Stdin":
+        """Before a run whose input is to be kept."""
+        return self._replace(ready=_bytes_waiting(self.descriptor or 0))
 
     def kept(self, spool: Spool) -> KeptInput:
         """After the run: all that the script had or could have had."""
         descriptor = self.descriptor or 0
+        is_whole = True
         if self.start is not None:
             data = _read_at(descriptor, self.start, protocol.MAX_COPIED_INPUT + 1)
         else:
             data = b"".join(map(bytes.fromhex, spool.notes(protocol.INPUT_TAG)))
+            # Bytes that have gone unseen were read by C code, or by another process.
+            is_whole = len(data) + _bytes_waiting(descriptor) >= self.ready
             # A pipe that the script never touched may be meant for the command after ours.
             if data and not is_terminal(descriptor):
                 data += _rest_of_pipe(descriptor, protocol.MAX_COPIED_INPUT - len(data))
         is_console = sys.platform == "win32" and is_terminal(descriptor)
         encoding = "utf-8" if is_console else self.encoding
         answers = tuple(spool.notes(protocol.ANSWER_TAG))
-        return KeptInput(data, encoding, len(data) <= protocol.MAX_COPIED_INPUT, answers)
+        is_whole = is_whole and len(data) <= protocol.MAX_COPIED_INPUT
+        return KeptInput(data, encoding, is_whole, answers)
 
 
 def open_stdin(source: Source, cleanup: ExitStack) -> Stdin:
@@ -127,16 +138,27 @@ def _rest_of_pipe(descriptor: int, limit: int) -> bytes:
 
 
 def _can_read_soon(descriptor: int) -> bool:
-    if sys.platform == "win32":  # Where `select` takes only sockets.
-        import _winapi
-        import msvcrt
+    if sys.platform != "win32":
+        return bool(select.select([descriptor], [], [], _QUIET_SECONDS)[0])
+    deadline = time.monotonic() + _QUIET_SECONDS  # There `select` takes only sockets.
+    while not _bytes_waiting(descriptor) and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return bool(_bytes_waiting(descriptor))
 
-        deadline = time.monotonic() + _QUIET_SECONDS
-        while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(descriptor), 0)[0]:
-            if time.monotonic() > deadline:
-                return False
-            time.sleep(0.005)
-        return True
-    import select
 
-    return bool(select.select([descriptor], [], [], _QUIET_SECONDS)[0])
+def _bytes_waiting(descriptor: int) -> int:
+    """Zero unless it is a pipe."""
+    try:
+        if not stat.S_ISFIFO(os.fstat(descriptor).st_mode):
+            return 0
+        if sys.platform == "win32":
+            import _winapi
+            import msvcrt
+
+            return int(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(descriptor), 0)[0])
+        import fcntl
+        import termios
+
+        return int.from_bytes(fcntl.ioctl(descriptor, termios.FIONREAD, bytes(4)), sys.byteorder)
+    except OSError:
+        return 0

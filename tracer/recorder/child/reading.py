@@ -89,7 +89,7 @@ class Reader:
 
     def copy_line(self, line: str) -> None:
         """For a line that came from the terminal without passing through `sys.stdin`."""
-        self.copy(f"{line}\n".encode(self.encoding, "surrogateescape"))
+        self.copy(f"{line}\n".encode(self.encoding, "replace"))
 
     def copy_answer(self, answer: str) -> None:
         """For what `getpass` got from the terminal, which standard input may or may not be."""

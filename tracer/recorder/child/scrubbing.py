@@ -16,6 +16,8 @@ class Scrubber:
         self._prefixes = sorted(map(_comparable, spellings), key=len, reverse=True)
 
     def scrub(self, message: str) -> str:
+        if "/" not in message and os.sep not in message:
+            return message
         for prefix in self._prefixes:
             *gaps, _ = _comparable(message).split(prefix)
             kept, start = [], 0

@@ -102,10 +102,11 @@ class Session:
         self._state.disturb()
 
     def _heard(self, stream: int, text: str) -> None:
-        if not text:
-            return
-        recorder, text = self._recorder, valid_text(text)
-        if stream != STDIN:
+        """Each call in here passes through the hook, so the usual case makes none."""
+        recorder = self._recorder
+        if not text.isascii():
+            text = valid_text(text)
+        if self._waits.terminal and stream != STDIN:
             self._waits.note_output(text)
         if stream == STDERR:
             if recorder.script_raised or not self._is_tracing():
@@ -114,21 +115,17 @@ class Session:
         if not recorder.active:
             return
         if stream == STDIN:
-            text = text[: self._input_room]
-            self._input_room -= len(text)
-            if text:
-                self._log_text(stream, text)
-            return
-        self._log_text(stream, text[: self._output_room])
-        self._output_room -= len(text)
+            kept = text[: self._input_room]
+            self._input_room -= len(kept)
+        else:
+            kept = text[: self._output_room]
+            self._output_room -= len(text)
+        if kept and recorder.conditions.threaded:
+            recorder.threads.write_output((OUTPUT, stream, kept))
+        elif kept:
+            self._journal.log.extend((OUTPUT, stream, kept))
         if self._output_room < 0:
             self._stop_at_limit("output")
-
-    def _log_text(self, stream: int, text: str) -> None:
-        if self._recorder.conditions.threaded:
-            self._recorder.threads.write_output((OUTPUT, stream, text))
-        else:
-            self._journal.log.extend((OUTPUT, stream, text))
 
     def _start_watching(self) -> None:
         self._rest.acquire()

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 class Waits:
     def __init__(self, shows_prompts: bool) -> None:
-        self._terminal = _take_terminal() if shows_prompts else None
+        self.terminal = _take_terminal() if shows_prompts else None
         """Where prompts go when the output is not shown but someone is typing the input."""
         self._unseen: list[str] = []
         self._waited = 0.0
@@ -28,10 +28,9 @@ class Waits:
         return self._since is not None
 
     def note_output(self, text: str) -> None:
-        if self._terminal:
-            self._unseen.append(text)
-            if self.is_waiting():
-                self._show_unseen()
+        self._unseen.append(text)
+        if self.is_waiting():
+            self._show_unseen()
 
     def wait_for(self, read: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
         self._show_unseen()
@@ -44,13 +43,13 @@ class Waits:
             self._waited, self._since = self.seconds(), None
 
     def _show_unseen(self) -> None:
-        if self._terminal and self._unseen:
+        if self.terminal and self._unseen:
             text, self._unseen = "".join(self._unseen), []
             try:
-                self._terminal.write(text)
-                self._terminal.flush()
+                self.terminal.write(text)
+                self.terminal.flush()
             except OSError:  # That the terminal has gone is for the script's own read to find.
-                self._terminal = None
+                self.terminal = None
 
 
 def _take_terminal() -> TextIO | None:
