@@ -22,7 +22,7 @@ SECRET = "zq7-Xylophone-4410"
 AWKWARD = "Xylophone's \"é\\ 4410"
 needs_terminal = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 EVERYWHERE = """
-    import json, pathlib, re, sys, types, urllib.parse
+    import array, json, pathlib, re, sys, types, urllib.parse
     import numpy as np
     class Account:
         def __init__(self, word):
@@ -35,6 +35,8 @@ EVERYWHERE = """
     others = Account(secret), types.SimpleNamespace(**{secret: 1}), np.array([secret])
     found, error, buffer = re.match(".*", secret), KeyError(secret), bytearray(secret.encode())
     buffer += b"!"
+    letters = array.array("w" if "w" in array.typecodes else "u", secret)
+    letters.insert(0, "<")
     check(secret)
     print("it is", secret, nested)
     print(secret, file=sys.stderr)

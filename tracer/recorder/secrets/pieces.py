@@ -65,29 +65,37 @@ class Texts:
         return edit
 
 
-class Bytes:
-    """One bytearray. While it holds a secret, each edit is written as a change of the whole."""
+class Letters:
+    """A sequence with a byte or a character an item, such as a bytearray.
 
-    def __init__(self, number: int, items: list[int], finder: Finder) -> None:
+    While it holds a secret, each edit is written as a change of the whole.
+    """
+
+    def __init__(self, number: int, items: list[Any], finder: Finder) -> None:
         self._number, self._finder = number, finder
-        self.real = bytearray(items)
-        self._masked = self._mask()
+        self.real = items[:]
+        self._masked = self._mask(self.real)
 
-    def shown(self) -> list[int]:
-        return list(self.real if self._masked is None else self._masked)
+    def shown(self) -> list[Any]:
+        return self._masked or self.real[:]
 
-    def _mask(self) -> bytes | None:
-        text = self.real.decode("latin-1")
+    def _mask(self, items: list[Any]) -> list[Any] | None:
+        """None if there is no secret in them."""
+        are_bytes = bool(items) and type(items[0]) is int
+        letters = map(chr, items) if are_bytes else (x if type(x) is str else "?" for x in items)
+        text = "".join(letters)
         masked = self._finder.mask(text)
-        return None if masked is text else masked.encode("latin-1")
+        if masked is text:
+            return None
+        return list(map(ord, masked) if are_bytes else masked)
 
-    def splice(self, start: int, count: int, items: list[int]) -> list[Any] | None:
+    def splice(self, start: int, count: int, items: list[Any]) -> list[Any] | None:
         """The record to write in place of this edit's own, if that will not do."""
-        shown_length = len(self.real if self._masked is None else self._masked)
+        shown_length = len(self._masked or self.real)
         self.real[start : start + count] = items
         reach = self._finder.reach
         nearby = self.real[max(start - reach, 0) : start + len(items) + reach]
-        if self._masked is None and not self._finder.spans(nearby.decode("latin-1")):
+        if not (self._masked or self._mask(nearby)):
             return None
-        self._masked = self._mask()
+        self._masked = self._mask(self.real)
         return [SPLICE, self._number, 0, shown_length, self.shown()]

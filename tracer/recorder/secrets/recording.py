@@ -10,7 +10,7 @@ from typing import Any
 from tracer.recorder.protocol import MASK
 from tracer.recorder.secrets.code import mask_sources, secrets_in_code
 from tracer.recorder.secrets.finding import LONG, Finder, with_masks
-from tracer.recorder.secrets.pieces import Bytes, Texts, mask_stream
+from tracer.recorder.secrets.pieces import Letters, Texts, mask_stream
 from tracer.trace import records
 from tracer.trace.compose import join
 
@@ -23,6 +23,7 @@ _OPERANDS = {
     records.RETURN: "v", records.YIELD: "v", records.AWAIT: "", records.UNWIND: "",
 }  # fmt: skip
 _ITEM_EDITS = (records.SET, records.APPEND, records.SPLICE, records.REMOVE)
+_LETTER_ARRAYS = {("list", typecode) for typecode in "Buw"}  # Of `array.array`.
 _MASKED_NUMBER = ["value", MASK]
 _CACHED_TEXTS = 100_000
 
@@ -54,10 +55,10 @@ class _Masker:
         }
         self._names: dict[str, str] = {}
         self._masked_names: Counter[str] = Counter()
-        self._spelled_numbers = {spell(n) for n in finder.numbers for spell in (hex, "{}.0".format)}
+        self._written_numbers = {spell(n) for n in finder.numbers for spell in (hex, "{}.0".format)}
         sources = (record[2] for record in self._records() if record[0] == records.TEXT)
         self._texts = Texts(finder, Counter(sources))
-        self._bytearrays: dict[int, Bytes] = {}
+        self._spelled: dict[int, Letters] = {}
 
     def mask(self) -> None:
         log: list[Any] = []
@@ -87,22 +88,22 @@ class _Masker:
         code, *operands = record
         if code == records.TEXT:
             return [*record[:3], *self._texts.edit(*operands)]
-        if code in _ITEM_EDITS and operands[0] in self._bytearrays:
-            return self._edit_bytes(code, *operands) or record
+        if code in _ITEM_EDITS and operands[0] in self._spelled:
+            return self._edit_letters(code, *operands) or record
         masked = [code, *map(self._operand, self._operands[code], operands)]
         if code in (records.NEW, records.RESET):
             number, kind, items, _ = operands
-            base = self._recording["types"][kind]["base"]
-            self._bytearrays.pop(number, None)
-            if base == "str":
+            row = self._recording["types"][kind]
+            self._spelled.pop(number, None)
+            if row["base"] == "str":
                 self._texts.add(number, items[0], masked[3][0])
-            elif base == "bytearray":
-                self._bytearrays[number] = Bytes(number, items, self._finder)
-                masked[3] = self._bytearrays[number].shown()
+            elif row["base"] == "bytearray" or (row["base"], row.get("detail")) in _LETTER_ARRAYS:
+                self._spelled[number] = Letters(number, items, self._finder)
+                masked[3] = self._spelled[number].shown()
         return masked
 
-    def _edit_bytes(self, code: int, number: int, *operands: Any) -> list[Any] | None:
-        array = self._bytearrays[number]
+    def _edit_letters(self, code: int, number: int, *operands: Any) -> list[Any] | None:
+        array = self._spelled[number]
         if code == records.APPEND:
             return array.splice(len(array.real), 0, [*operands])
         if code == records.SPLICE:
@@ -130,7 +131,7 @@ class _Masker:
         if type(first) is list:
             return [list(map(self._value, first))]
         if len(value) == 1:
-            return _MASKED_NUMBER if first in self._spelled_numbers else value
+            return _MASKED_NUMBER if first in self._written_numbers else value
         if first != "value":
             return [first, self._label(value[1])]
         spans = [(start, stop) for start, stop, _ in secrets_in_code(value[1], self._finder)]

@@ -39,9 +39,8 @@ def _may_hold(recording: bytes, finder: Finder) -> bool:
         for half in (head[: len(head) // 2], head[len(head) // 2 :])
         for spelling in _as_json(half)
     ]
-    return b'"bytearray"' in recording or any(
-        each in pieces or each in recording for each in halves
-    )
+    has_letters = b'"bytearray"' in recording or b'"list","detail"' in recording
+    return has_letters or any(each in pieces or each in recording for each in halves)
 
 
 def _as_json(text: str) -> set[bytes]:
