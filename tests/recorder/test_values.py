@@ -23,6 +23,7 @@ Point = namedtuple("Point", "x y")
 """
 READ_AS_REPR = [
     "Fraction(1, 3), Decimal('1.50'), date(2020, 1, 2), Colour.RED, Point(1, [2])",
+    "bytes(3000), {bytes(3000): 1}",
     "set(), (1,), (), Counter('abb'), deque([1], 2), bytearray(b'a')",
     "2**70, 1e22, -0.0, 1j, b'x', range(3), ..., 'é' * 50",
     "np.float64(2), np.zeros(1, 'int8'), np.float32(0.1), np.datetime64('NaT', 's'), np.ma.masked",
@@ -90,6 +91,11 @@ def test_a_view_of_keys_does_not_change_with_the_values(record):
     ]
 
 
+def test_a_view_is_not_said_to_be_its_dict(write, cli):
+    printed = cli("replay", write("stock = {}\nnames = stock.keys()\n"), "--print").stdout
+    assert "dict_keys([])" in printed and " is " not in printed
+
+
 @pytest.mark.parametrize(
     ("code", "text"),
     [
@@ -98,6 +104,8 @@ def test_a_view_of_keys_does_not_change_with_the_values(record):
         ("'ab' * 50_000_000", "<str: 100,000,000 characters>"),
         ("1 << 10**8", "<int: 100,000,001 bits>"),
         ("np.zeros((3000, 3000))", "<array: 9,000,000 items, shape (3000, 3000), float64>"),
+        ("'é' * 30_000_000", "<str: 30,000,000 characters>"),
+        ("[bytes(50_000) for _ in range(3000)]", "<list: 3,000 items>"),
         ("[0] * 30_000_000", "<list: 30,000,000 items>"),
         ("[[0.0] * 3000 for _ in range(3000)]", "<list: 3,000 items>"),
         ("dict.fromkeys(range(3_000_000))", "<dict: 3,000,000 items>"),

@@ -119,7 +119,8 @@ def sharing(
         is_flat = (
             type(items) is list and list not in map(type, items[:budget]) and not contents.fields
         )
-        if number not in paths and len(frontier) < budget and not is_flat:
+        is_view = contents.type.labels == ("mapping",) and contents.type.base == "scalar"
+        if number not in paths and len(frontier) < budget and not (is_flat or is_view):
             inside: Iterable[tuple[str, Value]] = members(history, contents, step)
             for _, (label, item) in zip(range(budget // 4), inside, strict=False):
                 if number_of(item) is not None:

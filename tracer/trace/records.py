@@ -31,7 +31,7 @@ UNWIND = -20
 LARGE, KEYS, VALUES, ITEMS = "large", "keys", "values", "items"
 """As the `detail` of a `scalar` type: its one item says the value's size, or is the dict viewed."""
 WRAPPER, CHAIN = "wrapper", "chain"
-"""As that of an `instance` type: it reads as its one field, or as a call on that field's items."""
+"""As a `detail` too: the object reads as the one thing it holds, or as a call on that list."""
 
 
 def heap_path(start: int, stop: int) -> list[int]:

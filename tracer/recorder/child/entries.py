@@ -13,7 +13,7 @@ from itertools import chain, repeat
 from tracer.recorder.child import classes
 from tracer.recorder.child.conditions import NoShortcut
 from tracer.recorder.child.sources import valid_text
-from tracer.trace.records import REMOVE_FIELD, RESET, SET_FIELD
+from tracer.trace.records import REMOVE_FIELD, RESET, SET_FIELD, WRAPPER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -298,7 +298,7 @@ class TextEntry(Entry):
     """How many `text` records a reader must follow to rebuild it."""
 
     def snapshot_items(self, target: Any) -> list[Encoded]:
-        self.table.room.take(len(target))
+        self.table.room.take_text(target)
         self.shadow, self.edits = target, 0
         return [target]
 
@@ -319,3 +319,16 @@ class TextEntry(Entry):
 
     def touched(self) -> None:
         pass
+
+
+class BytesEntry(TextEntry):
+    """A long `bytes` value, which reads as its one item."""
+
+    __slots__ = ()
+
+    def snapshot_items(self, target: Any) -> list[Encoded]:
+        super().snapshot_items(target)
+        return [["value", repr(target)]]
+
+    def type_index(self, target: Any) -> int:
+        return self.table.layouts.type_index("bytes", "scalar", WRAPPER)

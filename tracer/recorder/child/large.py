@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from tracer.recorder.child import classes
 from tracer.recorder.child.conditions import NoShortcut
-from tracer.recorder.child.entries import Entry
-from tracer.recorder.child.sizes import FEW_ITEMS, MAX_BYTES
+from tracer.recorder.child.entries import BytesEntry, Entry
+from tracer.recorder.child.sizes import FEW_ITEMS, LONG_BYTES
 from tracer.recorder.child.sources import valid_text
 from tracer.recorder.child.values import MAX_INTEGER_BITS
 from tracer.trace.records import LARGE
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 _UNITS = {id(str): "characters", id(bytes): "bytes", id(bytearray): "bytes"}
 
 
-def is_large_leaf(value: Any) -> bool:
-    """For a value that would otherwise be written as text, with no entry."""
-    if type(value) is int:
-        return value.bit_length() > MAX_INTEGER_BITS
-    return type(value) is bytes and len(value) > MAX_BYTES
+def entry_for_long_leaf(value: Any) -> type[Entry] | None:
+    """For a value that is usually written as text, with no entry."""
+    if type(value) is int and value.bit_length() > MAX_INTEGER_BITS:
+        return LargeEntry
+    return BytesEntry if type(value) is bytes and len(value) > LONG_BYTES else None
 
 
 class LargeEntry(Entry):

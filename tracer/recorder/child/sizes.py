@@ -15,13 +15,14 @@ if TYPE_CHECKING:
 
 FEW_ITEMS = 64
 """So many are kept without a look at their size."""
-MAX_BYTES = 5_000_000
-"""In one `bytes` value, which is written out again wherever it is met."""
+LONG_BYTES = 2000
+"""A longer `bytes` value is an object, so that it is written once however often it is met."""
 
 # Sizes are roughly in bytes of the log, with more for what takes more memory to replay.
 _ROOM = 40_000_000
-_ALWAYS_KEPT = 100_000
-_LEAST_ITEM, _BOXED_ITEM, _REFERENCE, _OBJECT = 2, 16, 8, 40
+_ALWAYS_KEPT = 2000
+_LEAST_ITEM, _BOXED_ITEM, _REFERENCE, _OBJECT = 3, 16, 8, 40
+_ESCAPED_CHARACTER = 6
 _SAMPLE, _DEPTH = 8, 3
 
 
@@ -30,25 +31,29 @@ class TooLarge(NoShortcut):
 
 
 class Room:
-    """What is left of the share of a recording that large values may take."""
+    """What is left of the share of a recording that long texts and containers may take."""
 
     def __init__(self, recorded: Container[int]) -> None:
         self._left, self._recorded = _ROOM, recorded
 
-    def check_count(self, count: int) -> None:
-        if count * _LEAST_ITEM > max(self._left, _ALWAYS_KEPT):
+    def _check(self, size: int) -> None:
+        """No one value gets all that is left, so that smaller ones can follow it."""
+        if size > max(self._left * 3 // 4, _ALWAYS_KEPT):
             raise TooLarge
 
-    def take(self, size: int, size_with_contents: int = 0) -> None:
-        if max(size, size_with_contents) > max(self._left, _ALWAYS_KEPT):
-            raise TooLarge
-        self._left -= size if size > _ALWAYS_KEPT else 0
+    def check_count(self, count: int) -> None:
+        self._check(count * _LEAST_ITEM)
+
+    def take_text(self, text: str | bytes) -> None:
+        self._check(size := _text_size(text))
+        self._left -= size
 
     def take_items(self, items: list[Any], count: int) -> None:
         """`items` are all `count` of them, or a sample. New objects pay for their own contents."""
         sample = sample_of(items)
         own = count * sum(map(_own_size, sample)) // len(sample)
-        self.take(own, own + self._contents_size(sample, count, _DEPTH))
+        self._check(own + self._contents_size(sample, count, _DEPTH))
+        self._left -= own
 
     def _contents_size(self, sample: list[Any], count: int, depth: int) -> int:
         identities, total = list(map(id, sample)), 0
@@ -61,8 +66,8 @@ class Room:
 
     def _object_size(self, value: Any, depth: int) -> int:
         kind = type(value)
-        if kind is str:
-            return len(value)
+        if kind is str or kind is bytes:
+            return _text_size(value)
         if kind is list or kind is tuple:
             sample, count = sample_of(value), len(value)
         elif kind is dict:
@@ -81,9 +86,13 @@ def sample_of(items: Any) -> Any:
     return items[:: len(items) // _SAMPLE + 1]
 
 
+def _text_size(text: str | bytes) -> int:
+    return len(text) * (1 if type(text) is str and text.isascii() else _ESCAPED_CHARACTER)
+
+
 def _own_size(value: Any) -> int:
     encoded = inline(value)
     if encoded is NOT_INLINE:
         return _REFERENCE
     size = len(str(encoded)) + 1
-    return size if encoded is value else max(size, _BOXED_ITEM)
+    return max(size, _LEAST_ITEM if encoded is value else _BOXED_ITEM)

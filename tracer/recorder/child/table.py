@@ -14,7 +14,7 @@ from tracer.recorder import protocol
 from tracer.recorder.child import callables, classes, leaves, values
 from tracer.recorder.child.conditions import NoShortcut
 from tracer.recorder.child.entries import ClassEntry, Entry, TextEntry
-from tracer.recorder.child.large import LargeEntry, is_large_leaf
+from tracer.recorder.child.large import LargeEntry, entry_for_long_leaf
 from tracer.recorder.child.layouts import Layouts
 from tracer.recorder.child.leaves import StandIn
 from tracer.recorder.child.sizes import FEW_ITEMS, Room, TooLarge
@@ -112,9 +112,9 @@ class Table:
                 return leaves.describe(value)
             self.new_weight += len(value) // 8
         elif not layout.tracked or self._is_left_closed(value, entry_class):
-            if not is_large_leaf(value):
+            if (long_leaf := entry_for_long_leaf(value)) is None:
                 return leaves.describe(value)
-            entry_class = LargeEntry
+            entry_class = long_leaf
 
         entry = self.entries[id(value)] = entry_class(
             self, layout, next(self._numbers), value if self.holding or kind is str else None
