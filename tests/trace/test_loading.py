@@ -2,8 +2,10 @@ import copy
 import io
 import json
 import textwrap
+from pathlib import Path
 
 import jsonschema
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -148,3 +150,14 @@ def test_a_mutated_trace_is_refused_or_replays(saved, data):
         return
     print_replay(Console(file=io.StringIO(), width=80), replay)
     assert all(render(replay, format) for format in ("json", "csv", "html"))
+
+
+def test_a_trace_of_the_released_version_opens_whole_and_a_new_run_has_its_steps(write):
+    stored = Path(__file__).with_name("released") / "version-1.json"
+    exported = json.loads(stored.read_text(encoding="utf-8"))
+    source = exported["recording"]["files"][0]
+    old, new = tracer.load(stored), tracer.record(write(source["source"], source["name"]))
+    assert msgspec.to_builtins(list(old.steps), enc_hook=str) == exported["steps"]
+    for number in range(1, len(old.steps) + 1):
+        assert new.variables_at(number) == old.variables_at(number)
+    assert len(new.steps) == len(old.steps)
