@@ -369,4 +369,177 @@ values = map(look_up, "ab")
 next(values)
 show(counts)
 """,
+    "a key that is read as an attribute": """
+from collections import defaultdict
+class Counts(defaultdict):
+    __getattr__ = defaultdict.__getitem__
+counts = Counts(int)
+value = counts.pears
+show(counts)
+""",
+    # A call rebinds a variable that the statement's target uses.
+    "a key that a callee rebinds": """
+def fill():
+    n, table, row, rows = 0, {}, [0] * 9, [[], []]
+    def advance():
+        nonlocal n, row
+        n, row = n + 1, row[:]
+        return n
+    table[n] = advance()
+    show(table)
+    row[n] = advance()
+    show(row)
+    table[1] += advance()
+    table[n], n = advance(), 0
+    show(table)
+    rows[n].append(advance())
+    show(rows)
+    rows[advance() * 0 + n - 1].append(7)
+    show(rows)
+fill()
+""",
+    # A C function writes under a name that seems harmless.
+    "a C method named like one of the script's": """
+import io, sqlite3
+from xml.etree.ElementTree import Element
+class Own:
+    def set(self): pass
+    def execute(self): pass
+    def readinto1(self): pass
+node = Element("a", {"x": "1"})
+attributes = node.attrib
+node.set("y", "2")
+show(attributes)
+log, database = [], sqlite3.connect(":memory:")
+database.set_trace_callback(log.append)
+database.execute("select 1")
+show(log)
+database.close()
+block = bytearray(2)
+io.BytesIO(b"ab").readinto1(block)
+show(block)
+""",
+    "a property or a named field that gives a C method": """
+from collections import namedtuple
+log = []
+class Sink:
+    @property
+    def push(self): return log.append
+    def __getattr__(self, name): return log.append
+sink, named = Sink(), namedtuple("Named", "put write")(log.append, log.append)
+sink.push(1)
+show(log)
+sink.write(2)
+show(log)
+named.put(3)
+show(log)
+named.write(4)
+show(log)
+""",
+    "an operator that is a C method": """
+class Stream(list):
+    __lshift__ = list.append
+    def __repr__(self): return f"Stream({list(self)})"
+stream = Stream()
+stream << 1
+show(stream)
+""",
+    # A library writes to the script's objects.
+    "an inherited method that sets an attribute": """
+import random
+class Dice(random.Random):
+    pass
+dice = Dice(1)
+x = dice.gauss(0, 1)
+x = dice.gauss(0, 1)
+""",
+    "the table of a Flag's members": """
+from enum import Flag
+Side = Flag("Side", "LEFT RIGHT")
+known = Side._value2member_map_
+both = Side.LEFT | Side.RIGHT
+show(known)
+""",
+    "what a UserList, a UserDict and a ChainMap wrap": """
+from collections import ChainMap, UserDict, UserList, defaultdict
+row, table, near = UserList([1]), UserDict(), {}
+row.append(2)
+row[0] += 5
+row.insert(0, row.pop())
+show(row)
+table["a"] = row[0]
+del table["a"]
+show(table)
+scopes = ChainMap(near, defaultdict(int))
+scopes["b"] = scopes["c"]
+show(scopes)
+""",
+    # Two objects share their contents.
+    "a dict that is its own __dict__": """
+class Bunch(dict):
+    def __init__(self): self.__dict__ = self
+bunch = Bunch()
+bunch.a = 1
+bunch["b"] = 2
+""",
+    "a ctypes array over a bytearray": """
+import ctypes
+class Pair(ctypes.c_ubyte * 2):
+    pass
+block = bytearray(2)
+pair = Pair.from_buffer(block)
+pair[0] = 7
+show(block)
+del pair
+block.append(1)
+show(block)
+""",
+    "an array and a mask that others share": NUMPY + """
+data, hidden = np.arange(3), np.zeros(3, bool)
+masked = np.ma.array(data, mask=hidden)
+hidden[0] = True
+data[1] = 7
+masked[2] = np.ma.masked
+show(hidden)
+masked[0] = 9
+show(data)
+masked.mask = False
+show(hidden)
+""",
+    "windows on an array": NUMPY + """
+from numpy.lib.stride_tricks import sliding_window_view
+row = np.arange(4)
+windows, only = sliding_window_view(row, 2), sliding_window_view(np.arange(4), 2, writeable=True)
+row[1] = 9
+show(windows)
+only[0, 1] = 5
+show(only)
+""",
+    "an array over a buffer that the script gets later": NUMPY + """
+row = np.frombuffer(bytearray(2), "uint8")
+row[0] = 1
+block = row.base.obj
+block[1] = 2
+row[0] = 3
+show(block)
+""",
+    "a typed array that changes in the middle": """
+import array
+row = array.array("i", [1, 1, 2, 257])
+row.insert(1, 1)
+row.remove(2)
+show(row)
+row.reverse()
+row.insert(-1, 256)
+show(row)
+""",
+    # A value's text changes.
+    "an exception whose arguments are replaced": """
+error = ValueError("old")
+errors, by_name = [error], {"first": (error, [])}
+error.args = ("new",)
+show(errors)
+errors[0].args += (2,)
+show(by_name)
+""",
 }  # fmt: skip

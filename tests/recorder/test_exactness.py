@@ -1,5 +1,6 @@
 """Shortcuts must be right with nothing to check them, and the checks must catch any that is not."""
 
+import json
 import re
 import textwrap
 
@@ -8,6 +9,8 @@ import pytest
 from tests.agreement.recording import first_difference, record_by
 from tests.recorder.hazards import HAZARDS
 from tracer.recorder.protocol import CHECKED, FULL_COMPARISON, SHORTCUTS
+from tracer.recorder.run import RunOptions, run_script
+from tracer.trace.records import BIND
 
 SHOW = re.compile(r"\bshow\((\w+)\)")
 # Enough steps and data to spend the budget for comparing everything.
@@ -106,6 +109,7 @@ IDIOMS = [
     "x = sorted(items, key=abs)", "x = re.sub('a', str(i), 'cat')", "x = copy.deepcopy(grid[i])",
     "x = sum(each for each in items)", "cells[i] = i", "cells[codes[i] + 1] += 1",
     "items[codes[i]] = i", "x = np.sum(cells) + cells.mean()", "typed[i] = i / 3",
+    "typed.insert(i, 0.5)", "wrapped.append(wrapped[0])", "scopes[i] = i in scopes",
 ]  # fmt: skip
 DATA = """\
 import array, bisect, collections, copy, dataclasses, heapq, json, random, re
@@ -124,6 +128,7 @@ def same(value):
 items, grid, table, members = list(range(500)), [[0] for _ in range(200)], {{}}, set()
 lists, line, tally = collections.defaultdict(list), collections.deque(items), collections.Counter()
 node, typed = Node(), array.array("d", items)
+wrapped, scopes = collections.UserList([0]), collections.ChainMap()
 for i in range({passes}):
     {idiom}
 """
@@ -140,6 +145,42 @@ def test_ordinary_statements_run_by_compiled_shortcuts(idiom, write):
     few, many = (record_by(SHORTCUTS, script).work for script in scripts)
     assert many["fallbacks"] == few["fallbacks"]
     assert many["compiled_steps"] >= few["compiled_steps"] + 100
+
+
+@pytest.mark.parametrize(
+    ("value", "statement"),
+    [
+        ("np.ma.array([1, 2], mask=[0, 1])", "row[0] = cells[0] = i"),
+        ("np.lib.stride_tricks.sliding_window_view(cells, 2)", "row[0] = cells[0] = i"),
+        ("pickle.loads(pickle.dumps(cells, 5))", "value[0] = i"),
+        ("np.frombuffer(bytearray(8))", "value[0] = i"),
+        ("np.zeros(10**7)", "value[i] += 1"),
+        ("bytearray(10**8)", "value[i] = 1"),
+        ("[0] * 30_000_000", "value.append(i)"),
+    ],
+)
+def test_an_unusual_value_leaves_shortcuts_in_use(value, statement, write):
+    start = f"import pickle, numpy as np\nrow, cells = [0], np.zeros(3)\nvalue = {value}\n"
+    few, many = (
+        record_by(SHORTCUTS, write(f"{start}for i in range({passes}):\n    {statement}\n")).work
+        for passes in (20, 60)
+    )
+    assert many["fallbacks"] == few["fallbacks"]
+
+
+def test_a_variable_that_callees_share_is_bound_once_in_each_call(write):
+    script = write("""
+        def count():
+            n = 0
+            def advance():
+                nonlocal n
+                n += 1
+            for turn in range(30):
+                advance()
+        count()
+    """)
+    log = json.loads(run_script(script, RunOptions(stdin=b"", method=SHORTCUTS)).recording)["log"]
+    assert log.count(BIND) == 30  # For `count`. In `advance` the step itself binds it.
 
 
 def test_a_long_run_is_mostly_compiled_and_still_spot_checked(write):

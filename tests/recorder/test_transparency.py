@@ -132,6 +132,61 @@ SCRIPTS = {
         print(Loader().opener(file=__file__).read(6), Loader().read(0, 1))
         open("missing.txt")
     """,
+    "the ends of a slice": """
+        class At:
+            def __index__(self):
+                print("index")
+                return 1
+        places, text = [At(), slice(At(), None)], ("a", "b")
+        for turn in range(1500):
+            row, at, table = [1, 2, 3], places[0], {}
+            row[at:] = [5]
+            row[places[0]:] = [6]
+            del row[places[1]]
+            table[text[places[0]:]] = 1
+    """,
+    "shared memory that is closed beneath an array": """
+        from multiprocessing.shared_memory import SharedMemory
+        import numpy as np
+        memory = SharedMemory(create=True, size=80)
+        row = np.ndarray(10, "int64", buffer=memory.buf)
+        row[:] = 7
+        memory.close()
+        memory.unlink()
+        print("closed")
+    """,
+    "a buffer that an iterator has borrowed": """
+        import re, struct
+        def search(data):
+            yield from re.finditer(b"a", data)
+        data = bytearray(b"aa")
+        for start in (lambda: re.finditer(b"a", data), lambda: struct.iter_unpack("b", data), lambda: search(data)):
+            held = [start()]
+            next(held[0])
+            held = None
+            data.append(97)
+        print(data)
+    """,
+    "a deprecated type code": """
+        import array, warnings
+        with warnings.catch_warnings(action="ignore"):
+            text = array.array("u", "ab")
+        warnings.simplefilter("error")
+        text.reverse()
+        print(text)
+    """,
+    "text of its own class inside a library's value": """
+        import datetime, pathlib, re
+        class Name(str):
+            def __repr__(self):
+                print("repr")
+                return "name"
+        class Offset(datetime.timedelta):
+            __repr__ = Name.__repr__
+        zone = datetime.timezone(datetime.timedelta(0), Name("here"))
+        moment, other = datetime.time(tzinfo=zone), datetime.timezone(Offset(hours=1))
+        pattern, path = re.compile(Name("a")), pathlib.Path(Name("a"))
+    """,
     "the end of the input": "while True:\n    input('> ')",
     "a wrong call of a reader": "import sys\nsys.stdin.readline('x')",
     "a warning, shown once": "x = 1\nif x is 1:\n    print('\\d')\n",

@@ -2,139 +2,119 @@
 
 from __future__ import annotations
 
-from tracer.recorder.child import classes
+from tracer.recorder.child import memory
 from tracer.recorder.child.conditions import NoShortcut
+from tracer.recorder.child.elements import differences, either, items_of, under_mask
 from tracer.recorder.child.entries import Entry
-from tracer.recorder.child.leaves import StandIn
-from tracer.recorder.child.sizes import FEW_ITEMS, sample_of
-from tracer.trace.records import SET, SPLICE
+from tracer.recorder.child.sizes import FEW_ITEMS, are_scattered, sample_of
+from tracer.trace.records import SET, SPLICE, WRAPPER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from tracer.recorder.child.elements import Array
     from tracer.recorder.child.journal import Encoded
 
-_IN_PLACE_METHODS = ("fill", "sort", "put", "partition")
-_MASKED = StandIn(None, ["value", "--"])
+IN_PLACE_METHODS = ("fill", "sort", "put", "partition")
+"""An array's methods that write to it, and to nothing else."""
 _WORK_OF_AN_ARRAY = 250
-_ITEMS_IN_A_RECORD = 4
-
-
-def _items_of(flat: Any) -> list[Any]:
-    """The elements as NumPy prints them. `tolist` would widen a float32, and count a date."""
-    dtype = flat.dtype
-    if dtype.names:
-        columns = (flat[name] for name in dtype.names)
-        parts = [_items_of(each) if each.ndim == 1 else each.tolist() for each in columns]
-        return list(zip(*parts, strict=True))
-    if dtype.kind == "M":
-        return flat.astype(str).tolist()  # type: ignore[no-any-return]
-    if dtype.kind == "m":
-        counts = zip(flat.astype("int64").tolist(), (flat != flat).tolist(), strict=True)
-        return ["NaT" if is_missing else count for count, is_missing in counts]
-    if dtype.char in "ef":
-        return list(map(float, map(str, flat)))
-    if dtype.char == "F":
-        return list(map(complex, map(str, flat)))
-    if dtype.char in "gG":
-        return [StandIn(None, ["value", str(each)]) for each in flat]
-    return flat.tolist()  # type: ignore[no-any-return]
 
 
 class ArrayEntry(Entry):
-    """The shadow is a flat copy. Arrays that share memory form a family, and change together."""
+    """The shadow is a flat copy. An array whose memory has gone is recorded as its type alone."""
 
-    __slots__ = ("family", "form")
-    family: int
-    form: tuple[Any, tuple[int, ...]]
+    __slots__ = ("dtype", "is_readable", "shape")
+    dtype: Any
+    shape: tuple[int, ...]
+    is_readable: bool
 
     def snapshot_items(self, target: Any) -> list[Encoded]:
         array, table = self.layout.plain_array(target), self.table
-        if array.size > FEW_ITEMS:
+        is_readable = memory.is_readable(array)
+        if is_readable and array.size > FEW_ITEMS:
             table.room.check_count(array.size)
-            table.room.take_items(_items_of(sample_of(array.flat)), array.size)
-        self._join_family(array)
-        self.form = array.dtype, array.shape
+            table.room.take_items(items_of(sample_of(array.flat)), array.size)
+        table.families.join(self, array, isinstance(self, MaskedArrayEntry), is_compared=True)
+        self.dtype, self.shape, self.is_readable = array.dtype, array.shape, is_readable
+        if not is_readable:
+            self.shadow = []
+            return [["opaque", f"<{self.layout.name}>"]]
         self.shadow = array.flatten()
-        items = self._items(0, array.size)
+        items = self._items(self.shadow, 0, array.size)
         if array.dtype.hasobject:
+            table.conditions.set("entangled")  # Its operators are those of its items.
             self.shadow = items if table.holding else table.stand_ins(items)
         return table.encode_admitted(items)
 
-    def _items(self, start: int, stop: int) -> list[Any]:
-        return _items_of(self.shadow[start:stop])
-
-    def _join_family(self, array: Any) -> None:
-        owner, ndarray, conditions = array, type(array), self.table.conditions
-        while classes.inherits(type(owner), ndarray):
-            family, owner = id(owner), vars(ndarray)["base"].__get__(owner)
-        self.family = getattr(self, "family", family)
-        self.table.families.setdefault(self.family, {})[self.number] = self
-        if array.dtype.hasobject:
-            conditions.set("entangled")  # Its operators are those of its items.
-        if owner is not None and type(owner) is not bytes:
-            conditions.set("blind")  # Whatever lends it its memory may write there,
-            conditions.set("mortal")  # and cannot be resized or closed while the array lives.
+    def _items(self, flat: Array, start: int, stop: int) -> list[Any]:
+        return items_of(flat[start:stop])
 
     def type_index(self, target: Any) -> int:
-        dtype, shape = self.form
-        return self.table.layouts.type_index(self.layout.name, "array", str(dtype), shape)
+        layouts, name = self.table.layouts, self.layout.name
+        if not self.is_readable:
+            return layouts.type_index(name, "scalar", WRAPPER)
+        return layouts.type_index(name, "array", str(self.dtype), self.shape)
 
     def work(self) -> int:
         return _WORK_OF_AN_ARRAY + len(self.shadow) // 4
 
     def sync_items(self, target: Any) -> None:
+        self._compare(target, None)
+
+    def _compare(self, target: Any, known_changes: Array | None) -> None:
         array, table = self.layout.plain_array(target), self.table
-        if (array.dtype, array.shape) != self.form:
+        is_readable = memory.is_readable(array)
+        if (array.dtype, array.shape, is_readable) != (self.dtype, self.shape, self.is_readable):
             self.reset(target)
+        elif not is_readable:
+            return
         elif array.dtype.hasobject:
-            if table.count_same(self.shadow, self._objects_in(array)) < array.size:
+            items = self._items(array.ravel(), 0, array.size)
+            if table.count_same(self.shadow, items) < array.size:
                 self.reset(target)
-        elif array.size and array.itemsize:
-            # Bytes, not values: NaN has not changed from NaN, and 0.0 has from -0.0.
+        else:
             flat = array.ravel()
-            differs = flat.view("u1") != self.shadow.view("u1")
-            if differs.any():
-                self._record(flat, differs.reshape(array.size, -1).any(axis=1).nonzero()[0])
+            differs = either(differences(flat, self.shadow), known_changes)
+            if differs is not None and len(changed := differs.nonzero()[0]):
+                self._record(flat, changed)
 
-    def _objects_in(self, array: Any) -> list[Any]:
-        return _items_of(array.ravel())
-
-    def _record(self, flat: Any, changed: Any) -> None:
+    def _record(self, flat: Array, changed: Array) -> None:
         table, start, stop = self.table, int(changed[0]), int(changed[-1]) + 1
-        scattered = len(changed) < 8 or 3 * len(changed) < stop - start
+        scattered = are_scattered(len(changed), stop - start)
         if len(changed) > FEW_ITEMS:
-            count = _ITEMS_IN_A_RECORD * len(changed) if scattered else stop - start
-            table.room.take_items(_items_of(flat[sample_of(changed)]), count)
+            sample = items_of(flat[sample_of(changed)])
+            if scattered:
+                table.room.take_edits(sample, len(changed))
+            else:
+                table.room.take_items(sample, stop - start)
         self.shadow[start:stop] = flat[start:stop]
         if scattered:
             for index in changed.tolist():
                 self._write_item(index)
         else:
-            items = table.encode_admitted(self._items(start, stop))
+            items = table.encode_admitted(self._items(self.shadow, start, stop))
             table.write((SPLICE, self.number, start, stop - start, items))
 
     def _write_item(self, index: int) -> None:
-        [item] = self._items(index, index + 1)
+        [item] = self._items(self.shadow, index, index + 1)
         self.table.write((SET, self.number, index, self.table.encode_item(item)))
 
     def held(self) -> list[Any]:
-        return self.shadow if self.form[0].hasobject else []
+        return self.shadow if self.dtype.hasobject else []
 
     def release(self) -> None:
         super().release()
-        if self.form[0].hasobject:
+        if self.dtype.hasobject:
             self.shadow = self.table.stand_ins(self.shadow)
 
     def _flat_index(self, key: Any) -> int | None:
         """The place of one element, for a key that has an integer for every axis."""
         indexes = key if type(key) is tuple else (key,)
-        shape = self.form[1]
-        if len(indexes) != len(shape) or self.layout.overrides_items:
+        if len(indexes) != len(self.shape) or self.layout.overrides_items or not self.is_readable:
             return None
         place = 0
-        for index, length in zip(indexes, shape, strict=True):
+        for index, length in zip(indexes, self.shape, strict=True):
             if type(index) is not int or not -length <= index < length:
                 return None
             place = place * length + index % length
@@ -142,68 +122,70 @@ class ArrayEntry(Entry):
 
     def item(self, key: Any) -> Any:
         place = self._flat_index(key)
-        if place is None or self.form[0].kind not in "iu":
+        if place is None or self.dtype.kind not in "iu":
             raise NoShortcut
         return self.shadow[place]
 
     def stored(self, key: Any) -> Any:
         place = self._flat_index(key)
-        if place is None or len(self.table.families[self.family]) > 1:
-            self.touched()
-        elif 0 in self.target.strides:
-            self.touched()  # One element stands at several places.
-        else:
+        # In an array that is not contiguous, one element may stand at several places.
+        if place is not None and self.table.families.is_alone(self) and self.target.flags.forc:
             self.shadow[place] = self.target[key]
             self._write_item(place)
+        else:
+            self.touched()
         return None
 
     def attribute(self, name: str) -> Any:
         raise NoShortcut
 
     def called(self, method: str, key: Any) -> None:
-        if method not in _IN_PLACE_METHODS:
+        if method not in IN_PLACE_METHODS:
             raise NoShortcut  # It may have been given another array to write to.
         self.touched()
 
     def touched(self) -> None:
-        for relative in list(self.table.families[self.family].values()):
-            relative.sync(relative.target)
+        self.table.families.sync_with_relatives(self)
 
 
 class MaskedArrayEntry(ArrayEntry):
-    """Masked elements read as `--`. It has no shortcuts, as its mask may be another array too."""
+    """Masked elements read as `--`. A write has no shortcut, as the mask may be another array."""
 
     __slots__ = ("mask",)
-    mask: Any
+    mask: Array
+    """A flat copy. A record has a mask for each field."""
 
-    def _read_mask(self, target: Any) -> Any:
-        """Flat. Of records, only those with every field masked count as masked."""
+    def _read_mask(self, target: Any) -> Array:
         array = self.layout.plain_array(target)
-        flat = type(array)(array.size, bool)
-        mask = object.__getattribute__(target, "__dict__").get("_mask", False)
-        has_mask = array.size and getattr(mask, "size", 0) == array.size
-        flat[:] = has_mask and mask.flatten().view(bool).reshape(array.size, -1).all(axis=1)
-        return flat
+        ndarray, mask = type(array), object.__getattribute__(target, "__dict__").get("_mask")
+        if issubclass(type(mask), ndarray):
+            mask = ndarray.view(mask, type=ndarray)
+            if mask.size == array.size and memory.is_readable(mask):
+                return mask.flatten()
+        nothing_masked = ndarray(array.size, bool)
+        nothing_masked.fill(False)
+        return nothing_masked
 
     def snapshot_items(self, target: Any) -> list[Encoded]:
-        self.table.conditions.set("entangled")
         self.mask = self._read_mask(target)
         return super().snapshot_items(target)
 
-    def _items(self, start: int, stop: int) -> list[Any]:
-        return _under_mask(super()._items(start, stop), self.mask[start:stop])
-
-    def _objects_in(self, array: Any) -> list[Any]:
-        return _under_mask(super()._objects_in(array), self.mask)
+    def _items(self, flat: Array, start: int, stop: int) -> list[Any]:
+        items, mask = items_of(flat[start:stop]), items_of(self.mask[start:stop])
+        return list(map(under_mask, items, mask))
 
     def sync_items(self, target: Any) -> None:
         old, self.mask = self.mask, self._read_mask(target)
-        array = self.layout.plain_array(target)
-        is_alike = (array.dtype, array.shape) == self.form and not array.dtype.hasobject
-        super().sync_items(target)
-        if is_alike and (changed := (old != self.mask).nonzero()[0]).size:
-            self._record(array.ravel(), changed)
+        if (old.dtype, old.shape) != (self.mask.dtype, self.mask.shape):
+            self.reset(target)
+        else:
+            self._compare(target, differences(self.mask, old))
 
+    def item(self, key: Any) -> Any:
+        raise NoShortcut
 
-def _under_mask(items: list[Any], mask: Any) -> list[Any]:
-    return [_MASKED if hidden else item for item, hidden in zip(items, mask.tolist(), strict=True)]
+    def stored_attribute(self, name: str) -> Any:
+        raise NoShortcut
+
+    def touched(self) -> None:
+        raise NoShortcut

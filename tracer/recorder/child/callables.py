@@ -101,7 +101,7 @@ FIRST_ARGUMENT_WRITERS = {
     "builtins": _words("setattr delattr"),
 }
 
-QUIET, LOUD, CALLS_BACK, BUILDS, SHUFFLES, COUNTS = range(-1, -7, -1)
+QUIET, LOUD, CALLS_BACK, BUILDS, SHUFFLES, COUNTS, READS_WRAPPED, WRITES_WRAPPED = range(-1, -9, -1)
 """What a library's Python function may change. A verdict of 0 or more is the index of the one
 parameter that it changes.
 
@@ -110,6 +110,8 @@ CALLS_BACK: nothing itself, but it may call what it is given.
 BUILDS: only the objects that it makes.
 SHUFFLES: the items of its second parameter.
 COUNTS: in a Counter, the keys that it is given.
+READS_WRAPPED: nothing, if this UserList, UserDict or ChainMap wraps a plain list or plain dicts.
+WRITES_WRAPPED: on the same terms, that list or the first of those dicts.
 """
 
 _VERDICTS_BY_PACKAGE = {
@@ -123,6 +125,16 @@ _VERDICTS_BY_FUNCTION = {
     "random.Random.shuffle": SHUFFLES,
     "functools.cached_property.__get__": 1,
     "copy.deepcopy": 1,
+    "enum.Flag._missing_": LOUD,  # It adds a member to the class's tables.
+    **{
+        f"collections.{wrapper}.{name}": verdict
+        for wrapper in _words("UserList UserDict ChainMap")
+        for verdict, names in (
+            (READS_WRAPPED, "__getitem__ __len__ __contains__ get"),
+            (WRITES_WRAPPED, "__setitem__ __delitem__ append extend insert pop"),
+        )
+        for name in _words(names)
+    },
     "typing._BaseGenericAlias.__call__": BUILDS,
     **dict.fromkeys(_words("heapq.nsmallest heapq.nlargest heapq.merge"), CALLS_BACK),
     **dict.fromkeys(_words("collections.Counter.update collections.Counter.subtract"), COUNTS),
@@ -137,7 +149,11 @@ def judge_library_code(code: CodeType, module: str) -> int:
     name = f"{module}.{code.co_qualname}"
     if name in _VERDICTS_BY_FUNCTION:
         return _VERDICTS_BY_FUNCTION[name]
-    if _VERDICTS_BY_FUNCTION.get(name.partition(".<locals>")[0]) in (QUIET, CALLS_BACK):
+    if _VERDICTS_BY_FUNCTION.get(name.partition(".<locals>")[0]) in (
+        QUIET,
+        CALLS_BACK,
+        READS_WRAPPED,
+    ):
         return QUIET
     if name.startswith("collections.Counter."):
         return 0 if code.co_argcount and code.co_varnames[0] == "self" else QUIET

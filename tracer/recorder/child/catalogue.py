@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from tracer.recorder.child import callables
-from tracer.recorder.child.callables import LOUD, QUIET
+from tracer.recorder.child import callables, classes
+from tracer.recorder.child.callables import CALLS_BACK, LOUD, QUIET
 from tracer.recorder.child.calls import Module
 from tracer.recorder.child.routines import Routine
 from tracer.recorder.child.sources import COMPREHENSION_NAMES, OWN_FOLDER
@@ -38,6 +38,7 @@ class Catalogue:
         self._project, self._context, self._conditions = project, context, conditions
         self._state = state
         self._kept_alive: list[CodeType] = []
+        self._watched_methods: dict[int, CodeType] = {}
 
     def is_plain_library(self, frame: FrameType) -> bool:
         """A quick test: the code is not the script's, and starts no module or thread."""
@@ -62,6 +63,19 @@ class Catalogue:
         self._kept_alive.append(code)
         self.verdicts[id(code)] = verdict
         return verdict
+
+    def watch_methods_of(self, base: type) -> None:
+        """The script has extended a library class, whose methods may so write to its objects."""
+        for method in classes.namespace_of(base).values():
+            if type(method) is not classes.FunctionType or not method.__code__.co_argcount:
+                continue
+            code, module = method.__code__, dict.get(method.__globals__, "__name__")
+            if id(method.__globals__) in self.modules or code.co_filename == "<string>":
+                continue  # The script's own, or written by `dataclasses` or `namedtuple`.
+            verdict = callables.judge_library_code(code, module if type(module) is str else "")
+            if verdict in (QUIET, CALLS_BACK) and id(code) not in self._watched_methods:
+                self._watched_methods[id(code)] = code
+                self.verdicts[id(code)] = 0 if verdict == QUIET else LOUD
 
     def _follow(self, frame: FrameType) -> Verdict | None:
         code = frame.f_code

@@ -6,7 +6,7 @@ from tracer.recorder.child import callables, classes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Collection
 
 
 class NoShortcut(Exception):
@@ -37,11 +37,40 @@ class Conditions:
         """A recorded object holds a C function that writes."""
         self.suspect_names: set[str] = set()
         """Attributes that hold a C function that writes, as in `self.push = items.append`."""
+        self._c_method_names: set[str] = set()
+        self._trusted_method_names: set[str] = set()
+        self._has_resizable_buffer = self._has_borrower = False
 
     def set(self, condition: str, holds: bool = True) -> None:
         if getattr(self, condition) != holds:
             setattr(self, condition, holds)
             self.on_change()
+
+    def notice_resizable_buffer(self) -> None:
+        """The script has a bytearray or the like, which cannot be resized while it is borrowed."""
+        self._has_resizable_buffer = True
+        if self._has_borrower:
+            self.set("mortal")
+
+    def notice_borrower(self) -> None:
+        """We hold an object that may have borrowed the memory of such a buffer."""
+        self._has_borrower = True
+        if self._has_resizable_buffer:
+            self.set("mortal")
+
+    def notice_c_methods(self, names: Collection[str]) -> None:
+        """The script has an object with these methods, which give no sign when they run."""
+        self._c_method_names.update(names)
+        if not self._trusted_method_names.isdisjoint(names):
+            self._trusted_method_names.clear()
+            self.on_change()
+
+    def trust_method_name(self, name: str) -> bool:
+        """Whether a call by this name must, until further notice, be of a Python method."""
+        if name in self._c_method_names:
+            return False
+        self._trusted_method_names.add(name)
+        return True
 
     def notice_attribute(self, name: str, value: object) -> None:
         if name in self.suspect_names or not callable(value):

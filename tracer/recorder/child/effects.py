@@ -98,6 +98,14 @@ class Effects:
         elif isinstance(node, ast.MatchMapping) and node.rest:
             self._bind(node.rest, self.binds)
 
+    def names_in_paths(self) -> set[str]:
+        """The variables by which a shortcut may find a written place, a key or a callee."""
+        operands = [self.operand] if self.operand else []
+        targets = [target for target, _ in self.stores]
+        nodes = syntax.walk(*targets, *self.calls, *self.reads, *operands)
+        names = (node.id for node in nodes if isinstance(node, ast.Name))
+        return {syntax.mangle(name, self._class_name) for name in names}
+
     @property
     def may_write(self) -> bool:
         return bool(self.stores or self.updates or self.calls or self.reads or self.unbounded)

@@ -136,6 +136,10 @@ class Entry:
         """The items in the shadow."""
         return self.shadow  # type: ignore[no-any-return]
 
+    def contents(self) -> Iterable[Any]:
+        """Those items, and the values of the fields."""
+        return chain(self.held(), self.fields.values())
+
     def release(self) -> None:
         """Let go of the object and of all that the shadow holds."""
         self.target = None
@@ -224,7 +228,7 @@ class Entry:
         if layout.intercepts or method in layout.computed:
             raise NoShortcut
         function = classes.lookup(layout.kind, method)
-        if layout.base == "instance" and type(function) is type(list.append):
+        if layout.base in ("instance", "scalar") and type(function) is type(list.append):
             raise NoShortcut  # Inherited from a library's C class: it may write to its arguments.
         if type(function) is not classes.FunctionType:
             self.touched()

@@ -10,9 +10,10 @@ from tracer.recorder.child import callables, classes
 from tracer.recorder.child.arrays import ArrayEntry
 from tracer.recorder.child.classes import FunctionType, ModuleType
 from tracer.recorder.child.conditions import NoShortcut, NotThere
-from tracer.recorder.child.entries import UNKNOWN
+from tracer.recorder.child.entries import UNKNOWN, TextEntry
 from tracer.recorder.child.keyed import KeyedEntry
-from tracer.recorder.child.leaves import StandIn, is_plain, is_scalar
+from tracer.recorder.child.leaves import StandIn, is_plain, is_scalar, is_simple_slice
+from tracer.recorder.child.sequences import SequenceEntry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class Guards:
 
     def item(self, container: Any, key: Any) -> Any:
         if type(container) is str or type(container) is tuple:
-            if type(key) is not int and type(key) is not slice:
+            if type(key) is not int and not is_simple_slice(key):
                 raise NoShortcut
             return container[key]
         entry = self._table.direct[id(container)]
@@ -97,7 +98,7 @@ class Guards:
         if type(container) is str or type(container) is tuple:
             return len(container)
         entry = self._table.direct[id(container)]
-        if entry.layout.overrides_items or isinstance(entry, (KeyedEntry, ArrayEntry)):
+        if entry.layout.overrides_items or not isinstance(entry, (SequenceEntry, TextEntry)):
             raise NoShortcut
         return len(entry.shadow)
 

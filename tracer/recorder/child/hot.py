@@ -41,13 +41,13 @@ def hook(frame, event, arg):
     action, binds, following = edge
     try:
 {writes}
-{rereads}
         if binds:
             S = call.variables
 {binds}
             record = (action, {values})
         else:
             record = (action,)
+{rereads}
     except SHORTCUT_ERRORS:
         pass
     else:

@@ -18,7 +18,7 @@ from tracer.recorder.child.entries import (
     target_of,
 )
 from tracer.recorder.child.leaves import StandIn
-from tracer.recorder.child.sizes import FEW_ITEMS
+from tracer.recorder.child.sizes import FEW_ITEMS, sample_of
 from tracer.recorder.child.values import NOT_INLINE, inline
 from tracer.trace.records import APPEND, PUT, REMOVE, SET
 
@@ -288,7 +288,10 @@ class MappingEntry(KeyedEntry):
             self.slots = dict(zip(keys, kept, strict=False)) if plain else None
         if not identical(self.values.values(), values[: len(kept)]):
             moved = map(is_not, self.values.values(), values)
-            for slot, value in list(compress(zip(kept, values, strict=False), moved)):
+            replaced = list(compress(zip(kept, values, strict=False), moved))
+            if len(replaced) > FEW_ITEMS and table.holding:
+                table.room.take_edits([value for _, value in sample_of(replaced)], len(replaced))
+            for slot, value in replaced:
                 if not table.same(self.values[slot], value):
                     table.write((SET, self.number, slot, table.encode_item(value)))
                 self.values[slot] = value if table.holding else table.stand_in(value)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from tracer.recorder.child import classes
+from tracer.recorder.child.arrays import IN_PLACE_METHODS, MaskedArrayEntry
 from tracer.recorder.child.conditions import NoShortcut
-from tracer.recorder.child.entries import BytesEntry, Entry
+from tracer.recorder.child.entries import UNKNOWN, BytesEntry, Entry
 from tracer.recorder.child.sizes import FEW_ITEMS, LONG_BYTES
 from tracer.recorder.child.sources import valid_text
 from tracer.recorder.child.values import MAX_INTEGER_BITS
@@ -27,7 +28,7 @@ def entry_for_long_leaf(value: Any) -> type[Entry] | None:
 
 
 class LargeEntry(Entry):
-    """It has no shortcuts: it may share its memory with an array that is kept."""
+    """A write changes at most its size, and any smaller arrays that share its memory."""
 
     __slots__ = ("text",)
     text: str
@@ -46,6 +47,9 @@ class LargeEntry(Entry):
     def snapshot(self, target: Any) -> tuple[int, list[Encoded], list[Encoded]]:
         count, self.text = self._measure(target)
         self.shadow, self.table.new_weight = (), self.table.new_weight + count
+        if self.layout.base == "array":
+            array = self.layout.plain_array(target)
+            self.table.families.join(self, array, is_masked=False, is_compared=False)
         if self.layout.base == "defaultdict":
             self.table.conditions.set("blind")  # Reading it may change its size.
         name = valid_text(classes.name_of(type(target)).replace("ndarray", "array"))
@@ -69,5 +73,25 @@ class LargeEntry(Entry):
     def stored_attribute(self, name: str) -> Any:
         raise NoShortcut
 
+    def stored(self, key: Any) -> Any:
+        self.touched()
+        if self.layout.base in ("array", "bytearray"):
+            return None  # Its items are numbers, which no operator changes in place.
+        if type(self.target) is list and type(key) is int:
+            return self.target[key]
+        return UNKNOWN
+
+    def called(self, method: str, key: Any) -> None:
+        if self.layout.base == "array" and method not in IN_PLACE_METHODS:
+            raise NoShortcut  # It may have been given another array to write to.
+        self.touched()
+
     def touched(self) -> None:
-        raise NoShortcut
+        if self.layout.overrides_items:
+            raise NoShortcut
+        if self.layout.base != "array":
+            self.sync(self.target)
+        elif self.target.dtype.hasobject or self.layout.entry_class is MaskedArrayEntry:
+            raise NoShortcut  # A write may reach its items, or its mask.
+        else:
+            self.table.families.sync_with_relatives(self)

@@ -5,12 +5,20 @@ from __future__ import annotations
 from _collections import defaultdict  # type: ignore[import-not-found]
 from gc import get_referents
 
-from tracer.recorder.child import callables, classes, leaves
+from tracer.recorder.child import callables, classes, leaves, subclasses, syntax
 from tracer.recorder.child.arrays import ArrayEntry, MaskedArrayEntry
-from tracer.recorder.child.classes import FunctionType, MemberDescriptorType
+from tracer.recorder.child.classes import FunctionType, MemberDescriptorType, MethodType
 from tracer.recorder.child.entries import UNKNOWN, ClassEntry, Entry, TextEntry
 from tracer.recorder.child.keyed import MappingEntry, SetEntry
-from tracer.recorder.child.sequences import DequeEntry, ListEntry, SequenceEntry, TypedArrayEntry
+from tracer.recorder.child.memory import RESIZABLE_BUFFERS
+from tracer.recorder.child.sequences import (
+    DequeEntry,
+    ListEntry,
+    PartlyHiddenEntry,
+    SequenceEntry,
+    TypedArrayEntry,
+    typed_array_items,
+)
 from tracer.recorder.child.sources import valid_text
 from tracer.trace.records import CHAIN, ITEMS, KEYS, VALUES, WRAPPER
 
@@ -35,7 +43,7 @@ _BASES: dict[str, tuple[str, type[Entry], Any]] = {
     "builtins.tuple": ("tuple", SequenceEntry, None),
     "builtins.bytearray": ("bytearray", SequenceEntry, None),
     "collections.deque": ("deque", SequenceEntry, None),
-    "array.array": ("list", SequenceEntry, None),
+    "array.array": ("list", SequenceEntry, typed_array_items),
     "builtins.set": ("set", SetEntry, None),
     "builtins.frozenset": ("frozenset", SetEntry, None),
     "builtins.dict": ("dict", MappingEntry, None),
@@ -95,6 +103,7 @@ _PLAIN_KEYS = frozenset(
     """builtins.int builtins.float builtins.bool builtins.str builtins.bytes builtins.NoneType
     builtins.complex fractions.Fraction decimal.Decimal datetime.date numpy.int64""".split()
 )
+_STORING_METHODS = ("__setattr__", "__delattr__", "__setitem__", "__delitem__")
 _BOOKKEEPING = ("_abc_impl", "_fields", "_field_defaults", "_is_protocol")
 
 
@@ -112,6 +121,13 @@ class Layout:
         )
         self.builtin = ancestors[place]
         self.base, entry_class, read_items = _BASES[names[place]]
+        is_scripts = layouts.is_scripts(kind)
+        inherited = [base for base in ancestors if not layouts.is_scripts(base)]
+        if is_scripts and self.base == "instance":
+            hiding = next(filter(subclasses.keeps_hidden_state, inherited), None)
+            if hiding is not None:
+                self.base, entry_class = "scalar", PartlyHiddenEntry
+                read_items = MethodType(subclasses.hidden_state, hiding)
         self.read_items = read_items or self._iterate
         self.length = classes.lookup(self.builtin, "__len__") if self.base != "scalar" else None
         self.entry_class = _EXACT_ENTRIES.get(names[0], entry_class) if not place else entry_class
@@ -119,7 +135,6 @@ class Layout:
         self._ndarray: Any = (
             ancestors[names.index("numpy.ndarray")] if self.base == "array" else None
         )
-        is_scripts = layouts.is_scripts(kind)
         is_listed = not is_scripts and names[0] in _LIBRARY_CLASSES
         name, detail = _LIBRARY_CLASSES[names[0]] if is_listed else ("", "")
         self.name = name or classes.name_of(kind)
@@ -129,8 +144,7 @@ class Layout:
         if kind is str:
             self.base, self.tracked = "str", True
 
-        labels = classes.lookup(kind, "_fields") if self.base == "tuple" else None
-        self.labels = labels if type(labels) is tuple and leaves.is_plain(labels) else ()
+        self.labels = _labels(kind) if self.base == "tuple" else ()
         self.overrides_items = (place > 0 or self.base == "scalar" or self.base_is_frozen) and not (
             self.labels and type(classes.lookup(kind, "__getitem__")) is not FunctionType
         )
@@ -155,6 +169,8 @@ class Layout:
         self.has_weak_references = classes.takes_weak_references(kind) and self.base != "class"
         self.batches: dict[type[Entry], list[Entry]] = defaultdict(list)
         """The entries of its instances, while they are held."""
+        for base in inherited:
+            layouts.notice_library_class(base, is_extended=is_scripts and self.tracked)
         self.type_index = -1
         if self.tracked and self.base not in ("class", "array"):
             self.type_index = layouts.type_index(self.name, self.base, detail, labels=self.labels)
@@ -172,7 +188,7 @@ class Layout:
             is_scripts = layouts.is_scripts(base)
             if is_scripts:
                 layouts.survey(base)
-            for name, value in classes.namespace_of(base).items():
+            for name, value in _attributes_in_order(base):
                 kind = classes.full_name(type(value))
                 if name == "__dict__":
                     if kind in ("builtins.getset_descriptor", "builtins.member_descriptor"):
@@ -190,6 +206,8 @@ class Layout:
         if self.read_dict:
             namespace = self.read_dict(target)
             table.notice_namespace(namespace, target)
+            if namespace is target:  # Its items are its attributes.
+                table.conditions.set("entangled")
             fields.update(pair for pair in list(dict.items(namespace)) if type(pair[0]) is str)
         return fields
 
@@ -205,7 +223,12 @@ class Layout:
 class Layouts:
     """The layouts so far. They are keyed by `id`, since a metaclass may define `__hash__`."""
 
-    def __init__(self, journal: Journal, conditions: Conditions) -> None:
+    def __init__(
+        self, journal: Journal, conditions: Conditions, on_extended: Callable[[type], None]
+    ) -> None:
+        """`on_extended` is told of each library class that a recorded object's class extends."""
+        self._on_extended = on_extended
+        self._library_classes: set[int] = set()
         self.by_id: dict[int, Layout] = {}
         self.script_namespaces: set[int] = set()
         self._journal, self._conditions = journal, conditions
@@ -220,6 +243,20 @@ class Layouts:
 
     def is_scripts(self, kind: type) -> bool:
         return classes.is_defined_in(kind, self.script_namespaces)
+
+    def notice_library_class(self, kind: type, is_extended: bool) -> None:
+        """Note what an instance of it means for shortcuts."""
+        if is_extended:
+            self._on_extended(kind)
+        if id(kind) in self._library_classes:
+            return
+        self._library_classes.add(id(kind))
+        if classes.full_name(kind) in RESIZABLE_BUFFERS:
+            self._conditions.notice_resizable_buffer()
+        attributes = classes.namespace_of(kind).items()
+        self._conditions.notice_c_methods(
+            [name for name, value in attributes if type(value) is type(list.append)]
+        )
 
     def type_index(
         self, name: str, base: str, detail: str = "", shape: Any = (), labels: Any = ()
@@ -261,7 +298,7 @@ class Layouts:
                 self._conditions.set("mortal")
             if not special:
                 self._conditions.notice_attribute(name, value)
-            elif callable(value) and not _is_ordinary_method(value):
+            elif callable(value) and not _is_ordinary_method(kind, name, value):
                 self._conditions.set("blind")  # Such as `__getitem__ = log.append`.
             if classes.lookup(type(value), "__get__") is None:
                 if not special and name not in _BOOKKEEPING:
@@ -300,8 +337,34 @@ def _key_parts(kind: type) -> str:
     )
 
 
-def _is_ordinary_method(value: Any) -> bool:
-    """Not a C function bound to some other object."""
+def _labels(kind: type) -> tuple[str, ...]:
+    """The names of a tuple's items: a named tuple's, or those of one such as `time.struct_time`."""
+    labels = classes.lookup(kind, "_fields")
+    if labels is None and classes.lookup(kind, "n_sequence_fields") is not None:
+        unnamed = classes.lookup(kind, "n_unnamed_fields")
+        if type(unnamed) is int and not unnamed:
+            labels = classes.lookup(kind, "__match_args__")
+    are_names = type(labels) is tuple and all(type(label) is str for label in labels)
+    return labels if are_names else ()
+
+
+def _attributes_in_order(kind: type) -> list[tuple[str, Any]]:
+    """A class's own attributes, with its slots as it declares them: Python sorts those."""
+    namespace = classes.namespace_of(kind)
+    declared = namespace.get("__slots__", ())
+    if not any(type(declared) is each for each in (tuple, list, dict)):
+        declared = ()
+    slots = [syntax.mangle(name, classes.name_of(kind)) for name in declared if type(name) is str]
+    return [(name, namespace[name]) for name in (*slots, *namespace) if name in namespace]
+
+
+def _is_ordinary_method(kind: type, name: str, value: Any) -> bool:
+    """False for a special method that is a C function, and writes where no statement says so."""
+    if type(value) is type(list.append) or type(value) is type(list.__len__):
+        if value.__name__ == name or name in _STORING_METHODS:
+            return True
+        adds_keys = callables.reads_keys(value) and classes.inherits(kind, defaultdict)
+        return callables.method_is_harmless(value.__name__, 1) and not adds_keys
     if type(value) is classes.BuiltinFunctionType or classes.full_name(type(value)) in (
         "functools.partial",
         "builtins.method-wrapper",

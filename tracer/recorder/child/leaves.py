@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import sys
-from _weakref import getweakrefcount
-from gc import get_referents
-from opcode import opmap
 
 from tracer.recorder.child import callables, classes
 from tracer.recorder.child.classes import (
     BuiltinFunctionType,
     FunctionType,
-    GeneratorType,
     MethodType,
     ModuleType,
 )
@@ -19,22 +15,34 @@ from tracer.recorder.child.sources import valid_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable, Iterable
+    from typing import Any, TypeVar
 
     from tracer.recorder.child.journal import Encoded
+
+    Result = TypeVar("Result")
 
 # Immutable, with a `repr` that holds no address and runs none of the script's code.
 _VALUE_TYPES = frozenset(
     """builtins.str builtins.bytes builtins.complex builtins.range builtins.ellipsis
-    builtins.NotImplementedType fractions.Fraction decimal.Decimal datetime.date datetime.timedelta
-    datetime.timezone re.Pattern re.Match uuid.UUID zoneinfo.ZoneInfo
+    builtins.NotImplementedType decimal.Decimal datetime.date datetime.timedelta
     numpy.ma.core.MaskedConstant""".split()
 )
+# The same, provided that it is true of the parts that their `repr` prints.
+_PRINTED_PARTS: dict[str, Callable[[Any], Iterable[object]]] = {
+    "builtins.slice": lambda value: (value.start, value.stop, value.step),
+    "datetime.datetime": lambda value: (value.tzinfo,),
+    "datetime.time": lambda value: (value.tzinfo,),
+    "datetime.timezone": lambda value: value.__getinitargs__(),
+    "fractions.Fraction": lambda value: (value.numerator, value.denominator),
+    "re.Match": lambda value: (value.string,),
+    "re.Pattern": lambda value: (value.pattern,),
+    "uuid.UUID": lambda value: (value.int,),
+    "zoneinfo.ZoneInfo": lambda value: (value.key,),
+}
 _NUMPY_NUMBERS = ("numpy.float64", "numpy.int64")
-_PLAIN_ZONES = ("builtins.NoneType", "datetime.timezone", "zoneinfo.ZoneInfo")
 _RUNNING_TYPES = ("builtins.generator", "builtins.coroutine", "builtins.async_generator")
 exception_arguments = vars(BaseException)["args"].__get__
-_SEARCH_LIMIT = 200
 
 
 class StandIn:
@@ -66,6 +74,11 @@ def is_plain(value: Any, depth: int = 3) -> bool:
     return is_scalar(value) or kind is bytes
 
 
+def is_simple_slice(key: Any) -> bool:
+    """Whether it has no step, and ends that need no call of the script's `__index__`."""
+    return type(key) is slice and key.step is None and is_scalar(key.start) and is_scalar(key.stop)
+
+
 def is_inert(value: Any, encoded: Encoded) -> bool:
     """Whether it is an immutable value that owns nothing. An exception owns frames."""
     is_value = type(encoded) is list and encoded[0] == "value"
@@ -92,19 +105,15 @@ def describe(value: Any) -> Encoded:
         return ["opaque", valid_text(f"<{classes.name_of(kind)} {value.__name__}>")]
     try:
         text = _value_text(value, name)
-    except (AttributeError, ValueError):  # Not yet initialised, or too many digits to print.
+    except (AttributeError, ValueError, OverflowError):  # Not yet initialised, or unprintable.
         text = None
     return ["value", valid_text(text)] if text else ["opaque", f"<{classes.name_of(kind)}>"]
 
 
 def _value_text(value: Any, name: str) -> str | None:
     kind = type(value)
-    if name in _VALUE_TYPES or (name.startswith("pathlib.") and name.endswith("Path")):
+    if _has_safe_repr(value, name):
         return repr(value)
-    if name in ("datetime.datetime", "datetime.time"):
-        return repr(value) if classes.full_name(type(value.tzinfo)) in _PLAIN_ZONES else None
-    if kind is slice:
-        return repr(value) if is_plain((value.start, value.stop, value.step)) else None
     if classes.inherits(kind, BaseException):
         arguments = ", ".join(map(_brief, exception_arguments(value)))
         return f"{classes.name_of(kind)}({arguments})"
@@ -113,10 +122,37 @@ def _value_text(value: Any, name: str) -> str | None:
         fields = object.__getattribute__(value, "__dict__")
         if "_value_" not in fields:
             return None
-        return f"<{classes.name_of(kind)}.{fields.get('_name_')}: {_brief(fields['_value_'])}>"
+        member = fields.get("_name_")  # A Flag with no bit set has none.
+        suffix = f".{member}" if type(member) is str else ""
+        return f"<{classes.name_of(kind)}{suffix}: {_brief(fields['_value_'])}>"
     if name.startswith("numpy.") and "numpy.generic" in bases and name != "numpy.void":
-        return repr(value)
+        return with_all_digits(lambda: repr(value))
     return None
+
+
+def _has_safe_repr(value: Any, name: str, depth: int = 3) -> bool:
+    """Whether its `repr` can never change, and runs none of the script's code."""
+    if name in _VALUE_TYPES:
+        return True
+    if name in _PRINTED_PARTS:
+        parts = _PRINTED_PARTS[name](value)
+    elif name.startswith("pathlib.") and name.endswith("Path"):
+        parts = getattr(value, "_raw_paths", ())  # From 3.12 it keeps the strings as given.
+    else:
+        return False
+    return depth > 0 and all(
+        is_plain(part) or _has_safe_repr(part, classes.full_name(type(part)), depth - 1)
+        for part in parts
+    )
+
+
+def with_all_digits(print_numbers: Callable[[], Result]) -> Result:
+    """Have NumPy print as it does by default: with `legacy="1.13"` it drops digits."""
+    numpy = sys.modules["numpy"]
+    if not numpy.get_printoptions()["legacy"]:
+        return print_numbers()
+    with numpy.printoptions(legacy=False):
+        return print_numbers()
 
 
 def _brief(value: Any, at_this_moment: bool = False) -> str:
@@ -158,26 +194,3 @@ def is_permanent(value: Any) -> bool:
         or classes.inherits(kind, type)
         or classes.full_name(kind) in ("numpy.ufunc", "numpy._ArrayFunctionDispatcher")
     )
-
-
-def death_may_show(value: object, tracked: dict[int, Any]) -> bool:
-    """Whether it, or something that it owns, has a finalizer or a weak reference."""
-    pending, seen = [value], {id(value)}
-    while pending:
-        each: Any = pending.pop()
-        kind = type(each)
-        if is_scalar(each) or id(each) in tracked or is_permanent(each):
-            continue
-        if kind is GeneratorType:
-            if opmap["PUSH_EXC_INFO"] in each.gi_code.co_code[::2]:  # It has `try` or `with`.
-                return True
-        elif getweakrefcount(each) or kind is memoryview or classes.lookup(kind, "__del__"):
-            return True
-        if kind is dict and ("__builtins__" in each or each is vars(sys.modules["builtins"])):
-            continue  # A module's namespace outlives whatever refers to it.
-        owned = [child for child in get_referents(each) if id(child) not in seen]
-        seen.update(map(id, owned))
-        pending += owned
-        if len(seen) > _SEARCH_LIMIT:
-            return True
-    return False

@@ -5,7 +5,15 @@ from __future__ import annotations
 from gc import get_referents, is_tracked
 
 from tracer.recorder.child import callables, classes, frames, leaves
-from tracer.recorder.child.callables import BUILDS, CALLS_BACK, COUNTS, LOUD, SHUFFLES
+from tracer.recorder.child.callables import (
+    BUILDS,
+    CALLS_BACK,
+    COUNTS,
+    LOUD,
+    READS_WRAPPED,
+    SHUFFLES,
+    WRITES_WRAPPED,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,11 +47,28 @@ def note_library_call(frame: FrameType, verdict: int, state: State, table: Table
         copied = tuple(keys) if type(keys) is list else keys
         known = leaves.is_plain(copied) and not keywords
         state.touched.append((id(counter), copied if known else None))
+    elif verdict in (READS_WRAPPED, WRITES_WRAPPED):
+        wrapped = _wrapped_by(frames.argument(frame, 0), frame.f_code.co_qualname, table)
+        if not wrapped:
+            state.dirty = True
+        elif verdict == WRITES_WRAPPED:
+            state.touched.append((id(wrapped[0]), None))
     elif verdict >= 0:
         # Even if it is new: the script may be shown it before the function has done.
         written = id(frames.argument(frame, verdict)), None
         if written not in state.touched[-1:]:
             state.touched.append(written)
+
+
+def _wrapped_by(wrapper: object, method: str, table: Table) -> list[object]:
+    """The containers behind a UserList, UserDict or ChainMap; none unless they are all plain."""
+    layout = table.layouts.of(type(wrapper))
+    name = "maps" if method.startswith("ChainMap.") else "data"
+    if layout.intercepts or name in layout.computed:
+        return []
+    held = layout.read_field(wrapper, name)
+    wrapped = held if name == "maps" and type(held) is list else [held]
+    return wrapped if all(type(each) is list or type(each) is dict for each in wrapped) else []
 
 
 def _finds_writer(values: list[Any], state: State, table: Table) -> bool:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 
 from tracer.recorder import protocol
-from tracer.recorder.child import classes, frames, hot, leaves
+from tracer.recorder.child import callables, classes, frames, hot, leaves
 from tracer.recorder.child.callables import LOUD, QUIET
 from tracer.recorder.child.calls import Call
 from tracer.recorder.child.catalogue import STARTS_THREAD, Catalogue
@@ -14,9 +15,11 @@ from tracer.recorder.child.checks import Checks
 from tracer.recorder.child.conditions import Conditions
 from tracer.recorder.child.depth import CALLS_BETWEEN_CHECKS, RecursionLimit, Reviver
 from tracer.recorder.child.entries import UNKNOWN
+from tracer.recorder.child.layouts import Layouts
 from tracer.recorder.child.libraries import note_library_call
 from tracer.recorder.child.observer import Observer
 from tracer.recorder.child.routines import Context, Point, Routine
+from tracer.recorder.child.scrubbing import Scrubber
 from tracer.recorder.child.stepper import Stepper
 from tracer.recorder.child.table import Table
 from tracer.recorder.child.threads import Threads
@@ -47,6 +50,7 @@ class Recorder:
         """None until the script's last statement has run."""
 
         self._project, self._journal, self._state = project, journal, state
+        self._scrub = Scrubber(os.path.abspath(sys.argv[0])).scrub
         self._write = journal.log.extend
         self._sweep_due = False
         self._chore: Callable[[], None] | None = None
@@ -55,7 +59,8 @@ class Recorder:
         self.conditions = Conditions(self._conditions_changed)
         self.recursion = RecursionLimit(self._check_depth_soon)
         self.threads = Threads(state, self.conditions, self._write)
-        self._table = Table(journal, self.conditions, self._request_sweep)
+        layouts = Layouts(journal, self.conditions, self._library_class_extended)
+        self._table = Table(journal, layouts, self.conditions, self._request_sweep)
         context = Context(journal, self.on_event, self._table.script_namespaces)
         self._catalogue = Catalogue(project, context, self.conditions, state)
         self._verdicts = self._catalogue.verdicts
@@ -69,6 +74,9 @@ class Recorder:
     def _conditions_changed(self) -> None:
         self._state.disturb()
         self.observer.forget_shortcuts()
+
+    def _library_class_extended(self, base: type) -> None:
+        self._catalogue.watch_methods_of(base)
 
     def _request_sweep(self) -> None:
         self._sweep_due = True
@@ -298,7 +306,7 @@ class Recorder:
             return None
         # From 3.12, a generator with nothing to clean up is closed without being run.
         if point.logged and not (kind is GeneratorExit and not point.is_guarded()):
-            self._stepper.fail(call, point, self._project.scrub(leaves.exception_text(error)))
+            self._stepper.fail(call, point, self._scrub(leaves.exception_text(error)))
         call.point = routine.raised
         return self.on_event
 
@@ -322,6 +330,7 @@ class Recorder:
 
     def leave(self, call: Call, how: int, value: Any) -> None:
         caller = self._state.call = call.caller
+        returns_writer = False
         if how in (AWAIT, UNWIND):
             record: tuple[Any, ...] = (how,)
         elif value is None or (type(value) is int and -SAFE_INTEGER < value < SAFE_INTEGER):
@@ -331,6 +340,7 @@ class Recorder:
         else:
             record = how, self._table.encode(value)
             if not (leaves.is_plain(value) or id(value) in self._table.direct):
+                returns_writer = callable(value) and not callables.is_harmless_anywhere(value)
                 value = value if leaves.is_inert(value, record[1]) else UNKNOWN
         if self.conditions.threaded:
             self.threads.announce()
@@ -338,8 +348,13 @@ class Recorder:
         call.frame = call.variables = call.caller = None
         if caller:
             caller.returned, caller.returned_by = value, call.point
-        if call.carried:
-            self._state.dirty, self._state.touched = call.carried
+            if caller.point.cells_in_paths:
+                self.observer.variables.refresh(caller, caller.point.cells_in_paths)
+        if call.carried or returns_writer:
+            if call.carried:
+                self._state.dirty, self._state.touched = call.carried
+            # A property that returns `items.append` is called as if it were a method.
+            self._state.dirty |= returns_writer
             self._state.disturb()
         elif self._state.calm:
             self._state.frame = caller.frame

@@ -47,6 +47,8 @@ class Point:
         self.global_binds: tuple[str, ...] = ()
         self.rereads: tuple[str, ...] = ()
         self.global_rereads: tuple[str, ...] = ()
+        self.cells_in_paths: tuple[str, ...] = ()
+        """Variables that lead to a written place, and that a callee may rebind with `nonlocal`."""
         self.routes: dict[Point | None, tuple[str, list[Statement]]] = {}
         self.edges: dict[int, tuple[int, bool, Point]] = {}
         """For the compiled hook, by offset: the action, whether it binds, and the next point."""
@@ -95,6 +97,10 @@ class Point:
         self.global_rereads = tuple(name for name in effects.may_bind if name in outer)
         local = [name for name in effects.may_bind if name not in outer]
         self.rereads = (*local, *routine.shared_cells)
+        if routine.shared_cells:
+            used = effects.names_in_paths()
+            cells = [name for name in routine.shared_cells if name in used]
+            self.cells_in_paths = tuple(self.outside_comprehensions(cells))
 
     def route_to(self, following: Point | None) -> tuple[str, list[Statement]]:
         """How this step went, and the inferred statements that come after it."""

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from _collections import deque  # type: ignore[import-not-found]
-from _operator import is_, is_not
+from _operator import is_, is_not, ne
 from itertools import compress, count, islice
 
+from tracer.recorder.child import classes
 from tracer.recorder.child.conditions import NoShortcut
+from tracer.recorder.child.elements import unreadable
 from tracer.recorder.child.entries import (
     UNKNOWN,
     Entry,
@@ -15,8 +17,8 @@ from tracer.recorder.child.entries import (
     shadow_of,
     target_of,
 )
-from tracer.recorder.child.leaves import is_plain
-from tracer.recorder.child.sizes import FEW_ITEMS
+from tracer.recorder.child.leaves import is_plain, is_simple_slice
+from tracer.recorder.child.sizes import FEW_ITEMS, are_scattered, sample_of
 from tracer.recorder.child.values import SAFE_INTEGER
 from tracer.recorder.protocol import MOVE_SURCHARGE
 from tracer.trace.records import APPEND, REMOVE, SET, SIFT, SPLICE, heap_path
@@ -41,6 +43,9 @@ class SequenceEntry(Entry):
     def snapshot_items(self, target: Any) -> list[Encoded]:
         items = self._read(target)
         encoded = self.table.encode_items(items)
+        if self.layout.labels:  # A named tuple's items are attributes too.
+            for name, item in zip(self.layout.labels, items, strict=False):
+                self.table.conditions.notice_attribute(name, item)
         self.shadow = items if self.table.holding else self.table.stand_ins(items)
         return encoded
 
@@ -79,7 +84,10 @@ class SequenceEntry(Entry):
         if len(old) == len(new):
             moved = compress(count(), map(is_not, old, new))
             changed = [index for index in moved if not table.same(old[index], new[index])]
-            if len(changed) < 8 or 3 * len(changed) < changed[-1] - changed[0]:
+            if not changed or are_scattered(len(changed), changed[-1] + 1 - changed[0]):
+                if len(changed) > FEW_ITEMS:
+                    sample = [new[index] for index in sample_of(changed)]
+                    table.room.take_edits(sample, len(changed))
                 for index in changed:
                     table.write((SET, number, start + index, table.encode_item(new[index])))
             else:
@@ -177,7 +185,7 @@ class ListEntry(SequenceEntry):
             self.touched()
 
     def _changed_slice(self, key: Any) -> None:
-        if type(key) is slice:
+        if is_simple_slice(key):
             start, stop, _ = key.indices(len(self.shadow))
             self._changed_between(start, max(start, stop))
         else:
@@ -251,17 +259,73 @@ class TypedArrayEntry(ListEntry):
         return self.table.layouts.type_index("array", "list", target.typecode)
 
     def sync_items(self, target: Any) -> None:
-        if type(target)(target.typecode, self.shadow).tobytes() != target.tobytes():
+        """The bytes tell which stretch has changed, far sooner than the items would."""
+        self.table.room.check_count(len(target) - len(self.shadow))
+        recorded = target[:0]  # The constructor warns of some type codes.
+        try:
+            recorded.fromlist(self.shadow)
+        except TypeError:  # An item could not be read.
             super().sync_items(target)
+            return
+        old, new, width = recorded.tobytes(), target.tobytes(), target.itemsize
+        if old != new:
+            head = _common_length(old, new) // width
+            tail = _common_length(old[head * width :][::-1], new[head * width :][::-1]) // width
+            changed = typed_array_items(target[head : len(target) - tail])
+            self.replace(head, len(recorded) - tail, changed)
 
     def called(self, method: str, key: Any) -> None:
-        if method in ("append", "extend", "pop"):
+        if method in ("append", "extend", "pop") or (method == "insert" and type(key) is int):
             super().called(method, key)
         else:
             self.touched()
 
     def given_to(self, function: str) -> None:
         self.touched()
+
+
+def _common_length(one: bytes, other: bytes) -> int:
+    return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
+
+
+def typed_array_items(target: Any) -> list[Any]:
+    """The items of an `array.array`, with its bytes for any that is beyond Unicode."""
+    builtin: Any = next(filter(_is_typed_array, classes.mro_of(type(target))))
+    try:
+        return list(builtin.__iter__(target))
+    except (ValueError, SystemError):
+        whole = builtin.__getitem__(target, slice(None))
+        if len(whole) == 1:
+            return [unreadable(whole.tobytes())]
+        middle = len(whole) // 2
+        return typed_array_items(whole[:middle]) + typed_array_items(whole[middle:])
+
+
+def _is_typed_array(kind: type) -> bool:
+    return classes.full_name(kind) == "array.array"
+
+
+class PartlyHiddenEntry(SequenceEntry):
+    """An instance of the script's subclass of a library class, whose own state we cannot read.
+
+    That state may be another object's memory, as after `from_buffer` in ctypes.
+    """
+
+    __slots__ = ()
+
+    def snapshot_items(self, target: Any) -> list[Encoded]:
+        self.table.conditions.notice_borrower()
+        return super().snapshot_items(target)
+
+    def stored(self, key: Any) -> Any:
+        raise NoShortcut
+
+    def deleted(self, key: Any) -> None:
+        raise NoShortcut
+
+    def updated(self, operand: Any) -> None:
+        if self.layout.changes_in_place:
+            raise NoShortcut
 
 
 class DequeEntry(SequenceEntry):

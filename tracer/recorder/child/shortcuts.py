@@ -200,7 +200,7 @@ class Shortcut:
     def _plan_method(self, node: ast.Call, function: ast.Attribute, arguments: int) -> None:
         name = self._paths.mangle(function.attr)
         self._reads_any_key |= name in callables.KEY_READERS
-        if self._is_harmless_method(name, arguments):
+        if self._is_harmless_method(function, arguments):
             return
         if name == "setdefault" and node not in self._effects.repeated:
             hops, self._paths.hops = self._paths.hops, None
@@ -252,12 +252,26 @@ class Shortcut:
             return "UNKNOWN" if node.keywords else "None"
         return self._paths.optional(node.args[0]) or "UNKNOWN"
 
-    def _is_harmless_method(self, name: str, arguments: int) -> bool:
+    def _is_harmless_method(self, method: ast.Attribute, arguments: int) -> bool:
         """True if no object met so far has an attribute of this name that writes unannounced."""
-        return name not in self._conditions.suspect_names and (
-            callables.method_is_harmless(name, arguments)
-            or (name in self._routine.source.method_names and not callables.method_may_write(name))
+        name = self._paths.mangle(method.attr)
+        if name in self._conditions.suspect_names:
+            return False
+        return callables.method_is_harmless(name, arguments) or (
+            name in self._routine.source.method_names
+            and not callables.method_may_write(name)
+            and not self._may_be_made_by_a_library(method.value)
+            and self._conditions.trust_method_name(name)
         )
+
+    def _may_be_made_by_a_library(self, receiver: ast.expr) -> bool:
+        """As in `BytesIO(data).readinto1(block)`: no variable holds it, so it is never met."""
+        if not isinstance(receiver, ast.Call):
+            return False
+        maker = self._paths.resolve(receiver.func)
+        if maker is UNKNOWN:
+            return getattr(receiver.func, "attr", "") not in self._routine.source.method_names
+        return maker is not super and not self._routine.is_scripts(maker)
 
     def _plan_callbacks(self, node: ast.Call) -> None:
         callee = self._paths.resolve(node.func)
@@ -297,9 +311,7 @@ class Shortcut:
             else:
                 harmless = callables.is_harmless_anywhere(known, arguments)
         else:
-            harmless = isinstance(node, ast.Attribute) and self._is_harmless_method(
-                node.attr, arguments
-            )
+            harmless = isinstance(node, ast.Attribute) and self._is_harmless_method(node, arguments)
         name = callables.library_name(known) or getattr(node, "attr", "")
         reads_keys = name in callables.KEY_READERS
         self._reads_any_key |= reads_keys

@@ -24,6 +24,9 @@ _ALWAYS_KEPT = 2000
 _LEAST_ITEM, _BOXED_ITEM, _REFERENCE, _OBJECT = 3, 16, 8, 40
 _ESCAPED_CHARACTER = 6
 _SAMPLE, _DEPTH = 8, 3
+_EDIT = 13
+"""What a `set` record takes beside its value: a code, an object's number and an index."""
+_FEW_EDITS, _ITEMS_WORTH_AN_EDIT = 8, 3
 
 
 class TooLarge(NoShortcut):
@@ -48,10 +51,14 @@ class Room:
         self._check(size := _text_size(text))
         self._left -= size
 
-    def take_items(self, items: list[Any], count: int) -> None:
+    def take_edits(self, items: list[Any], count: int) -> None:
+        """As `take_items`, for items that are written by a `set` record each."""
+        self.take_items(items, count, surcharge=_EDIT)
+
+    def take_items(self, items: list[Any], count: int, surcharge: int = 0) -> None:
         """`items` are all `count` of them, or a sample. New objects pay for their own contents."""
         sample = sample_of(items)
-        own = count * sum(map(_own_size, sample)) // len(sample)
+        own = count * surcharge + count * sum(map(_own_size, sample)) // len(sample)
         self._check(own + self._contents_size(sample, count, _DEPTH))
         self._left -= own
 
@@ -79,6 +86,11 @@ class Room:
             return _OBJECT + _LEAST_ITEM * count
         own = count * sum(map(_own_size, sample)) // len(sample)
         return _OBJECT + own + self._contents_size(sample, count, depth - 1)
+
+
+def are_scattered(changed: int, span: int) -> bool:
+    """Whether changed items get a `set` record each, and not one `splice` of their whole span."""
+    return changed < _FEW_EDITS or _ITEMS_WORTH_AN_EDIT * changed < span
 
 
 def sample_of(items: Any) -> Any:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from tracer.recorder.child import offsets, syntax
 from tracer.recorder.child.effects import Effects
@@ -170,12 +169,6 @@ class Project:
             traceback = traceback.tb_next
         if traceback and len(entries) > last_frames:
             entries[-1 - last_frames].tb_next = None
-
-    def scrub(self, message: str) -> str:
-        """Take this machine's folders out of a message that the interpreter wrote."""
-        for folder in (self.folder, os.path.dirname(self._script) + os.sep, *self._libraries):
-            message = message.replace(folder, "") if len(folder) > 1 else message
-        return message.replace(sys.prefix + os.sep, "") if len(sys.prefix) > 1 else message
 
 
 def valid_text(text: str) -> str:

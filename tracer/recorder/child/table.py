@@ -11,12 +11,13 @@ from _operator import attrgetter, is_not
 from itertools import compress, count
 
 from tracer.recorder import protocol
-from tracer.recorder.child import callables, classes, leaves, values
+from tracer.recorder.child import callables, classes, leaves, lifetimes, values
 from tracer.recorder.child.conditions import NoShortcut
 from tracer.recorder.child.entries import ClassEntry, Entry, TextEntry
+from tracer.recorder.child.keyed import MappingEntry
 from tracer.recorder.child.large import LargeEntry, entry_for_long_leaf
-from tracer.recorder.child.layouts import Layouts
 from tracer.recorder.child.leaves import StandIn
+from tracer.recorder.child.memory import Families
 from tracer.recorder.child.sizes import FEW_ITEMS, Room, TooLarge
 from tracer.recorder.child.values import NOT_INLINE, SAFE_INTEGER, inline
 from tracer.trace.records import NEW, RESET, TEXT
@@ -26,16 +27,16 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
-    from tracer.recorder.child.arrays import ArrayEntry
     from tracer.recorder.child.conditions import Conditions
     from tracer.recorder.child.journal import Encoded, Journal
-    from tracer.recorder.child.keyed import MappingEntry
+    from tracer.recorder.child.layouts import Layouts
 
 _MAX_ITEMS = protocol.MAX_RECORDING_BYTES // 5
 _ENTRY_WEIGHT = 30
 _GARBAGE_ALLOWANCE = 300_000
 _MAX_TEXT_EDIT = 100_000
 _BATCH = 128
+_WORK_OF_AN_EXCEPTION = 150
 _number_of = attrgetter("number")
 
 
@@ -43,10 +44,14 @@ class Table:
     """Encodes values, and keeps an entry for each object that has been written down."""
 
     def __init__(
-        self, journal: Journal, conditions: Conditions, request_sweep: Callable[[], None]
+        self,
+        journal: Journal,
+        layouts: Layouts,
+        conditions: Conditions,
+        request_sweep: Callable[[], None],
     ) -> None:
         self.conditions = conditions
-        self.layouts = Layouts(journal, conditions)
+        self.layouts = layouts
         self.script_namespaces = self.layouts.script_namespaces
         self.write: Callable[[Any], None] = journal.log.extend
         self.holding = True
@@ -54,7 +59,7 @@ class Table:
         self.direct = self.entries
         """The entries that shortcuts may use: all of them, or none."""
         self.defaultdicts: dict[int, MappingEntry] = {}
-        self.families: dict[int, dict[int, ArrayEntry]] = {}
+        self.families = Families(conditions)
         self.visit = 0
         """When nothing is held, an entry is checked once for each value of this."""
         self.new_weight = 0
@@ -63,6 +68,8 @@ class Table:
         self._request_sweep, self.journal = request_sweep, journal
         self.room = Room(self.entries)
         self.namespace_owners: dict[int, int] = {}
+        self._exceptions: dict[int, tuple[BaseException, Encoded]] = {}
+        """Those in shadows, each with its text as recorded: the one kind of leaf that changes."""
         self._numbers = count()
         self._undefined: deque[tuple[Entry, Any]] = deque()
         self._unchecked: list[tuple[Entry, Any]] = []
@@ -77,8 +84,8 @@ class Table:
         encoded = inline(value)
         if encoded is NOT_INLINE:
             encoded = self.encode_object(value, previous)
-            if self.holding and len(encoded) == 2 and encoded[0] != "value":
-                self._notice_held(value)
+            if self.holding and len(encoded) == 2:
+                self._notice_held(value, encoded)
         return encoded
 
     def encode(self, value: Any) -> Encoded:
@@ -251,9 +258,12 @@ class Table:
     def leaf_text(self, value: Any) -> str:
         return "None" if value is None else str(leaves.describe(value)[1])
 
-    def _notice_held(self, value: Any) -> None:
-        if leaves.death_may_show(value, self.entries):
-            self.conditions.set("mortal")
+    def _notice_held(self, value: Any, encoded: Encoded) -> None:
+        if encoded[0] == "value":
+            if classes.inherits(type(value), BaseException):
+                self._exceptions.setdefault(id(value), (value, encoded))
+            return
+        lifetimes.notice_held(value, self.entries, self.conditions)
         if callable(value) and not callables.is_harmless_anywhere(value):
             self.conditions.has_stored_writer = True
 
@@ -264,11 +274,11 @@ class Table:
 
     def touch(self, identity: int, keys: Any) -> bool:
         """Compare one object, or some keys of it, with its shadow. False if that is not enough."""
-        entry: Any = self.direct.get(identity)
+        entry = self.direct.get(identity)
         if entry is None:
             return self.holding and identity not in self.entries
         try:
-            if keys is not None and entry.layout.base == "Counter":
+            if keys is not None and isinstance(entry, MappingEntry):
                 entry.merged(keys)
             else:
                 entry.touched()
@@ -297,7 +307,17 @@ class Table:
         for entry in sorted(suspects, key=_number_of):
             self.sync(entry, entry.target)
             work += entry.work()
-        return work
+        return work + self._sync_exceptions()
+
+    def _sync_exceptions(self) -> int:
+        """Write anew whatever holds an exception whose `args` have been replaced."""
+        for identity, (error, recorded) in list(self._exceptions.items()):
+            if leaves.describe(error) != recorded:
+                del self._exceptions[identity]
+                for entry in list(self.entries.values()):
+                    if identity in map(id, entry.contents()):
+                        self.rewrite(entry)
+        return _WORK_OF_AN_EXCEPTION * len(self._exceptions)
 
     def _sort_into_batches(self) -> None:
         self._batches_are_stale = False
@@ -316,13 +336,15 @@ class Table:
                 entry = pending.pop()
                 if entry.visit != self.visit:
                     entry.visit = self.visit
-                    for held in (entry.held(), entry.fields.values()):
-                        pending += filter(None, map(entries.get, map(id, held)))
+                    pending += filter(None, map(entries.get, map(id, entry.contents())))
         for key, entry in list(entries.items()):
             if entry.visit != self.visit:
                 del entries[key]
                 self._forget(entry)
         self._sort_into_batches()
+        if self._exceptions:
+            held = {id(each) for entry in entries.values() for each in entry.contents()}
+            self._exceptions = {key: each for key, each in self._exceptions.items() if key in held}
         owners = self.namespace_owners.items()
         self.namespace_owners = {key: owner for key, owner in owners if owner in entries}
         self.new_weight = 0
@@ -330,10 +352,7 @@ class Table:
 
     def _forget(self, entry: Entry) -> None:
         self.defaultdicts.pop(entry.number, None)
-        if (family := getattr(entry, "family", None)) is not None:
-            del self.families[family][entry.number]
-            if not self.families[family]:
-                del self.families[family]
+        self.families.leave(entry)
 
     def release(self) -> None:
         """Stop holding objects."""
@@ -342,5 +361,6 @@ class Table:
         for entry in entries:
             entry.release()
         self.holding = False
+        self._exceptions.clear()
         self._sort_into_batches()
         targets.clear()
