@@ -42,7 +42,7 @@ def _flag(value: bool) -> str:
     return "yes" if value else ""
 
 
-class Child:
+class ChildProcess:
     """A script that is running under the recorder."""
 
     def __init__(

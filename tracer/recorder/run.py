@@ -15,7 +15,7 @@ from tracer.errors import TracerError
 from tracer.files import read_file
 from tracer.recorder import protocol
 from tracer.recorder.outputs import OutputWatch
-from tracer.recorder.process import Child
+from tracer.recorder.process import ChildProcess
 from tracer.recorder.secrets.names import is_secret
 from tracer.recorder.spool import Run, Spool
 from tracer.recorder.stdin import Source, open_stdin
@@ -113,7 +113,7 @@ def run_unmasked(script: Path, options: RunOptions) -> Run:
             "OUTPUTS": protocol.pack(str(path) for each in watches for path in each.left_to_child),
         }
         interrupts.raise_if_received()
-        child = Child(script, options, stdin, settings)
+        child = ChildProcess(script, options, stdin, settings)
         status = child.wait(spool)
         run = spool.collect(script, status, child.stopped_for)
         if not options.keeps_partial:

@@ -8,7 +8,7 @@ from collections import Counter
 from itertools import accumulate
 from typing import Any
 
-from tracer.recorder.child.values import text_edit
+from tracer.recorder.child.objects.values import text_edit
 from tracer.recorder.protocol import MASK
 from tracer.recorder.secrets.finding import Finder, merged
 from tracer.trace.records import SPLICE

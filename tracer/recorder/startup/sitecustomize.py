@@ -14,7 +14,7 @@ def start_recorder() -> None:
     sys.path.remove(here)
     modules_before = set(sys.modules)
     sys.path.insert(0, os.path.normpath(os.path.join(here, "..", "..", "..")))
-    from tracer.recorder.child.session import Session
+    from tracer.recorder.child.process.session import Session
 
     del sys.path[0]
     # The script must be free to import its own `opcode.py` or `tracer.py`.

@@ -1,0 +1,1 @@
+"""The trace functions, which turn the interpreter's events into steps."""

@@ -1,0 +1,1 @@
+"""Generated code that records a statement's writes without comparing everything."""
