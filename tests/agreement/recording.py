@@ -77,4 +77,5 @@ def _contrast(one, other):
         min(len(one), len(other)),
     )
     start = max(same - 30, 0)
-    return " against ".join("…" * bool(start) + text[start : same + 50] for text in (one, other))
+    cut = "…" if start else ""
+    return " against ".join(cut + text[start : same + 50] for text in (one, other))

@@ -137,9 +137,10 @@ for i in range({passes}):
 @pytest.mark.parametrize("idiom", IDIOMS)
 def test_ordinary_statements_run_by_compiled_shortcuts(idiom, write):
     numpy = "import numpy as np; cells, codes = np.zeros(300), np.arange(200)"
-    uses_numpy = "cells" in idiom or "codes" in idiom
+    if "cells" not in idiom and "codes" not in idiom:
+        numpy = ""
     scripts = (
-        write(DATA.format(numpy=numpy * uses_numpy, passes=passes, idiom=idiom), f"{passes}.py")
+        write(DATA.format(numpy=numpy, passes=passes, idiom=idiom), f"{passes}.py")
         for passes in (40, 140)
     )
     few, many = (record_by(SHORTCUTS, script).work for script in scripts)

@@ -48,6 +48,8 @@ class RunOptions(NamedTuple):
 
 
 class ScriptSyntaxError(TracerError):
+    """The script does not compile, so nothing was run."""
+
     def __init__(self, message: str, line: int | None) -> None:
         super().__init__(message)
         self.line = line

@@ -27,6 +27,8 @@ class KeptInput(NamedTuple):
 
 
 class Run(NamedTuple):
+    """What one run of a script left behind."""
+
     recording: bytes
     """The JSON of a trace's `recording`."""
     end: dict[str, Any]
@@ -40,6 +42,8 @@ class Run(NamedTuple):
 
 
 class Spool:
+    """The parent's end of the file that the child appends its log and notes to."""
+
     def __init__(self, file: BinaryIO) -> None:
         self.progress: tuple[int, float, bool] = 0, 0.0, False
         """Steps, seconds, and whether the script is waiting for input."""

@@ -12,11 +12,13 @@ from tracer.recorder import protocol
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from typing import Any, NoReturn
 
     Encoded = Any
     """A value as docs/trace-format.md writes it."""
+    Record = Sequence[Encoded]
+    """A code and its operands, or several such in a row."""
 
 
 def _refuse(value: object) -> NoReturn:

@@ -37,6 +37,8 @@ def _forms(secret: str) -> set[str]:
 
 
 class Finder:
+    """Knows every spelling of a run's secrets, and finds them in text."""
+
     def __init__(self, secrets: Iterable[str]) -> None:
         secrets = self._secrets = set(secrets)
         self._forms = [(form[:_HEAD], form) for each in secrets for form in _forms(each)]

@@ -43,6 +43,8 @@ def mask_recording(data: bytes, finder: Finder) -> bytes:
 
 
 class _Masker:
+    """Rewrites the log and the tables of one parsed recording, in place."""
+
     def __init__(self, recording: dict[str, Any], finder: Finder) -> None:
         self._recording, self._finder = recording, finder
         self._operands = _OPERANDS | {

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tracer.recorder.child.hook.verdicts import (
     CALLS_BACK,
     CHANGES_ANYTHING,
+    CHANGES_FIRST_ARGUMENT,
     CHANGES_NOTHING,
     judge_library_code,
 )
@@ -28,10 +29,10 @@ if TYPE_CHECKING:
     """A routine to follow; the point that made a generator expression; or a verdict on library
     code, as from `judge_library_code`."""
 
-STARTS_THREAD = -10
-
 
 class Catalogue:
+    """Decides, once for each code object, whether to trace it or else what it may change."""
+
     def __init__(
         self,
         project: Project,
@@ -49,10 +50,8 @@ class Catalogue:
 
     def is_plain_library(self, frame: FrameType) -> bool:
         """A quick test: the code is not the script's, and starts no module or thread."""
-        return id(frame.f_globals) not in self.modules and frame.f_code.co_name not in (
-            "<module>",
-            "start",
-        )
+        is_scripts = id(frame.f_globals) in self.modules
+        return not is_scripts and frame.f_code.co_name not in ("<module>", "start")
 
     def judge(self, frame: FrameType) -> Verdict:
         code = frame.f_code
@@ -61,18 +60,16 @@ class Catalogue:
             module = dict.get(frame.f_globals, "__name__")
             if code.co_filename.startswith(OWN_FOLDER):
                 verdict = CHANGES_NOTHING
-            elif module == "threading" and code.co_qualname == "Thread.start":
-                verdict = STARTS_THREAD
             else:
                 verdict = judge_library_code(code, module if type(module) is str else "")
             if code.co_name == "<module>":
-                return verdict  # It runs once, and `eval` in a loop makes any number.
+                return verdict  # Not kept: `eval` in a loop would make any number of these.
         self._kept_alive.append(code)
         self.verdicts[id(code)] = verdict
         return verdict
 
     def watch_methods_of(self, base: type) -> None:
-        """The script has extended a library class, whose methods may so write to its objects."""
+        """The script extends this library class, so its methods may write to recorded objects."""
         for method in classes.namespace_of(base).values():
             if type(method) is not classes.FunctionType or not method.__code__.co_argcount:
                 continue
@@ -82,7 +79,9 @@ class Catalogue:
             verdict = judge_library_code(code, module if type(module) is str else "")
             if verdict in (CHANGES_NOTHING, CALLS_BACK) and id(code) not in self._watched_methods:
                 self._watched_methods[id(code)] = code
-                self.verdicts[id(code)] = 0 if verdict == CHANGES_NOTHING else CHANGES_ANYTHING
+                self.verdicts[id(code)] = (
+                    CHANGES_FIRST_ARGUMENT if verdict == CHANGES_NOTHING else CHANGES_ANYTHING
+                )
 
     def _follow(self, frame: FrameType) -> Verdict | None:
         code = frame.f_code

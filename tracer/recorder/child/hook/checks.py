@@ -13,10 +13,11 @@ from tracer.trace.records import BIND, NEW, TEXT, UNBIND
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Iterable
 
     from tracer.recorder.child.hook.observer import Observer
     from tracer.recorder.child.hook.state import HookState
+    from tracer.recorder.child.journal import Record
     from tracer.recorder.child.source.calls import RunningCall
     from tracer.recorder.child.source.points import Point
 
@@ -36,7 +37,7 @@ class Checks:
         self._tests_shortcuts = method == protocol.CHECKED
         self._budget = BUDGET if self._tests_shortcuts else 0
         self._write = self._table.write
-        self._held_back: list[Any] | None = None
+        self._held_back: list[Record] | None = None
         self._skipped = False
         self._compiled_steps = 0
         """These two tell whether any step has gone unchecked since the last comparison."""
@@ -85,9 +86,9 @@ class Checks:
         self._budget -= work
         state.steps_between_spot_checks = work // _SPOT_WORK_PER_STEP
 
-    def _check(self, call: RunningCall, finished: bool, claimed: list[Any]) -> None:
+    def _check(self, call: RunningCall, finished: bool, claimed: list[Record]) -> None:
         point = call.point
-        found: list[Any] = []
+        found: list[Record] = []
         only_suspect = not self._skipped and self._compiled_steps == self._state.compiled_steps
         self._counts["checks"] += 1
         self._table.write = found.append
@@ -108,7 +109,7 @@ class Checks:
             self.allows_shortcuts = False
             self._counts["late_changes"] += not only_suspect
 
-    def _write_corrected(self, claimed: list[Any], found: list[Any]) -> None:
+    def _write_corrected(self, claimed: list[Record], found: list[Record]) -> None:
         """Write anew each object that a failed shortcut edited, in place of those edits."""
         doubted = {record[1] for record in claimed if _is_edit(record)}
         entries = [entry for entry in self._table.entries.values() if entry.number in doubted]
@@ -119,7 +120,7 @@ class Checks:
         for entry in entries:
             self._table.rewrite(entry)
 
-    def _write_all(self, records: Any) -> None:
+    def _write_all(self, records: Iterable[Record]) -> None:
         for record in records:
             self._write(record)
 
@@ -131,5 +132,5 @@ class Checks:
         }
 
 
-def _is_edit(record: Any) -> bool:
+def _is_edit(record: Record) -> bool:
     return record[0] not in (NEW, TEXT, BIND, UNBIND)

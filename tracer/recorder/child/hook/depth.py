@@ -12,7 +12,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from types import FrameType
-    from typing import Any
+    from typing import TypeVar
+
+    from tracer.recorder.child.source.points import Hook
+
+    Result = TypeVar("Result")
 
 HEADROOM = 200
 CALLS_BETWEEN_CHECKS = 16
@@ -25,6 +29,8 @@ _OWN_LEVELS = 5 if sys.version_info < (3, 12) else 4
 
 
 class RecursionLimit:
+    """Keeps the limit that the script believes in, and the real one above it."""
+
     def __init__(self, on_change: Callable[[], None]) -> None:
         self.limit = _get_limit()
         self._on_change = on_change
@@ -54,7 +60,7 @@ class RecursionLimit:
         _set_limit(min(self.limit + HEADROOM, _MAX_LIMIT))
         return False
 
-    def with_room(self, function: Callable[..., Any], *arguments: Any) -> Any:
+    def with_room(self, function: Callable[..., Result], *arguments: object) -> Result:
         """For work whose depth follows the script's syntax, such as a long `elif` chain."""
         self._apply(headroom=10 * HEADROOM)
         try:
@@ -67,10 +73,10 @@ class HookRestorer:
     """Puts the hook back after it has raised on purpose.
 
     The interpreter answers an error in a trace function by switching tracing off and then clearing
-    the frame's `f_trace`. Parked there, this object dies at just that moment.
+    the frame's `f_trace`. Stored there, this object dies at just that moment.
     """
 
-    def __init__(self, frame: FrameType, hook: Any) -> None:
+    def __init__(self, frame: FrameType, hook: Hook) -> None:
         self._hook = hook
         frame.f_trace = self  # type: ignore[assignment]
 

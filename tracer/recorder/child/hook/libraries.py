@@ -27,11 +27,11 @@ _SEARCH_LIMIT = 1000
 
 
 def note_library_call(frame: FrameType, verdict: int, state: HookState, table: ObjectTable) -> None:
-    """Leave word in `state` of what the step must compare. `verdict` is from `callables`."""
+    """Note in `state` what the step must compare. `verdict` is from `judge_library_code`."""
     if state.must_compare_all or verdict == CHANGES_ANYTHING:
         state.must_compare_all = True
     elif verdict == CALLS_BACK:
-        # What a library hands on to itself has been searched already.
+        # Only a call from the script: a library's inner calls pass on what was searched then.
         if frame.f_back and id(frame.f_back.f_globals) in table.script_namespaces:
             state.must_compare_all = _finds_writer(frames.all_values(frame), state, table)
     elif verdict == BUILDS_OBJECTS:
@@ -54,7 +54,7 @@ def note_library_call(frame: FrameType, verdict: int, state: HookState, table: O
         elif verdict == WRITES_WRAPPED:
             state.touched.append((id(wrapped[0]), None))
     elif verdict >= 0:
-        # Even if it is new: the script may be shown it before the function has done.
+        # Even if it has no entry yet: a callback may give it one before the function returns.
         written = id(frames.argument(frame, verdict)), None
         if written not in state.touched[-1:]:
             state.touched.append(written)
@@ -96,7 +96,7 @@ def _finds_writer(values: list[Any], state: HookState, table: ObjectTable) -> bo
 
 
 def _is_code(value: Any) -> bool:
-    """Through which the whole interpreter could be reached."""
+    """Functions, modules and classes are not searched: they lead to the whole interpreter."""
     kind = type(value)
     return (
         kind is classes.FunctionType or kind is classes.ModuleType or classes.inherits(kind, type)

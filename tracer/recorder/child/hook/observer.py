@@ -12,7 +12,7 @@ from tracer.recorder.child.objects.frames import open_variables
 from tracer.recorder.child.objects.variables import Variables
 from tracer.recorder.child.shortcuts.compiler import HookCompiler
 from tracer.recorder.child.shortcuts.guards import Guards
-from tracer.recorder.child.shortcuts.planning import Shortcut
+from tracer.recorder.child.shortcuts.planning import Planner
 from tracer.recorder.child.source.calls import RunningCall
 from tracer.trace.records import RETURN
 
@@ -31,7 +31,11 @@ _WORK_OF_AN_UNHELD_WORD = 10
 
 
 class Observer:
-    """Plans and runs shortcuts, and makes the full comparison that they stand in for."""
+    """Finds what has changed since the last step, in either of two ways.
+
+    `compare_everything` holds every object and variable to its shadow. `record_writes` runs the
+    statement's shortcut, which looks only where that statement can have written.
+    """
 
     def __init__(
         self,
@@ -84,7 +88,7 @@ class Observer:
         self.table.new_weight += 1
 
     def plan(self, call: RunningCall, point: Point) -> None:
-        shortcut = Shortcut(point, call, self.conditions, self._assumptions)
+        shortcut = Planner(point, call, self.conditions, self._assumptions).shortcut()
         point.adopt(shortcut)
         point.record_writes = self.compiler.writes(point) if shortcut.lines else None
         self._points_with_shortcuts.append(point)
@@ -123,16 +127,14 @@ class Observer:
             names = finished_call.point.outside_comprehensions(finished_call.names())
             self.variables.refresh(finished_call, names)
         self._notice_standard_output()
-        for namespace, name, value in self._assumptions:
-            if namespace.get(name) is not value:
-                self.conditions.on_change()
-                break
+        if not all(each.holds() for each in self._assumptions):
+            self.conditions.on_change()
         if not table.holding or table.new_weight > table.live_weight // 2 + _SWEEP_ALLOWANCE:
             self.sweep()
         return work if table.holding else work + _WORK_OF_AN_UNHELD_WORD * table.live_weight
 
     def _notice_standard_output(self) -> None:
-        """`print` calls its `write`, though no variable need hold it."""
+        """`print` calls `sys.stdout.write`, which the script may have set to `lines.append`."""
         layout = self.table.layouts.of(type(sys.stdout))
         self.conditions.notice_attribute("write", layout.read_field(sys.stdout, "write"))
 

@@ -7,14 +7,14 @@ import os
 import sys
 
 from tracer.recorder import protocol
-from tracer.recorder.child.hook.catalogue import STARTS_THREAD, Catalogue
+from tracer.recorder.child.hook.catalogue import Catalogue
 from tracer.recorder.child.hook.checks import Checks
 from tracer.recorder.child.hook.depth import CALLS_BETWEEN_CHECKS, HookRestorer, RecursionLimit
 from tracer.recorder.child.hook.libraries import note_library_call
 from tracer.recorder.child.hook.observer import Observer
 from tracer.recorder.child.hook.stepper import Stepper
 from tracer.recorder.child.hook.threads import Threads
-from tracer.recorder.child.hook.verdicts import CHANGES_ANYTHING, CHANGES_NOTHING
+from tracer.recorder.child.hook.verdicts import CHANGES_ANYTHING, CHANGES_NOTHING, STARTS_THREAD
 from tracer.recorder.child.objects import callables, classes, frames, leaves
 from tracer.recorder.child.objects.conditions import Conditions
 from tracer.recorder.child.objects.entries import UNKNOWN
@@ -23,7 +23,7 @@ from tracer.recorder.child.objects.table import ObjectTable
 from tracer.recorder.child.objects.values import SAFE_INTEGER
 from tracer.recorder.child.own_frames import is_ours, trim_traceback
 from tracer.recorder.child.shortcuts.compiler import RUNS_BEFORE_COMPILING
-from tracer.recorder.child.source.calls import RunningCall
+from tracer.recorder.child.source.calls import LibraryChanges, RunningCall
 from tracer.recorder.child.source.points import Point
 from tracer.recorder.child.source.routines import Routine, RoutineContext
 from tracer.recorder.child.source.scrubbing import Scrubber
@@ -32,18 +32,24 @@ from tracer.trace.records import AWAIT, RESUME, RETURN, UNWIND, YIELD
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import FrameType
+    from types import FrameType, TracebackType
     from typing import Any
 
+    from tracer.recorder.child.hook.catalogue import Verdict
     from tracer.recorder.child.hook.state import HookState
-    from tracer.recorder.child.journal import Journal
+    from tracer.recorder.child.journal import Journal, Record
+    from tracer.recorder.child.source.points import Hook
     from tracer.recorder.child.source.project import Project
 
 _ITERATION_OPERATIONS = ("FOR_ITER", "END_FOR", "SEND", "END_SEND", "CLEANUP_THROW")
 
 
 class Recorder:
-    """Owns the parts of the recording engine, and turns the interpreter's events into steps."""
+    """Owns the parts of the recording engine, and turns the interpreter's events into steps.
+
+    `on_call` and `on_event` are the general hook, which is right for every case. Statements that
+    run often get compiled hooks, which hand back to these whatever they cannot do.
+    """
 
     def __init__(self, project: Project, journal: Journal, state: HookState, method: str) -> None:
         self._method = method
@@ -103,37 +109,30 @@ class Recorder:
         self.active = False
         self._state.close_fast_path()
 
-    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+    def on_call(self, frame: FrameType, event: str, arg: Any) -> Hook | None:
         """The global trace function."""
         if self._calls_until_check:
             self._calls_until_check -= 1
         else:
             self._check_depth(frame)
-        verdict: Any = self._verdicts.get(id(frame.f_code))
+        verdict = self._verdicts.get(id(frame.f_code))
         if verdict is CHANGES_NOTHING:
             return None
+        state = self._state
         if type(verdict) is Routine:
-            caller = self._state.call
-            if self._state.fast_path_open and verdict.begin and not caller.point.settles_at_calls:
-                return verdict.begin(frame, caller) or self._handle(self._called, frame, verdict)
+            caller, begin = state.call, verdict.begin
+            if state.fast_path_open and begin and caller and not caller.point.settles_at_calls:
+                return begin(frame, caller) or self._handle(self._called, frame, verdict)
         elif verdict is CHANGES_ANYTHING:
-            self._state.must_compare_all, self._state.fast_path_open, self._state.frame = (
-                True,
-                False,
-                None,
-            )
+            state.must_compare_all, state.fast_path_open, state.frame = True, False, None
             return None
-        elif (
-            verdict is None
-            and self._state.must_compare_all
-            and self._catalogue.is_plain_library(frame)
-        ):
-            return None  # No verdict could make more of it, and an import brings thousands.
-        elif type(verdict) is Point and self._state.fast_path_open and self._covers(verdict):
+        elif verdict is None and state.must_compare_all and self._catalogue.is_plain_library(frame):
+            return None  # The step compares everything anyway, and an import makes many such calls.
+        elif type(verdict) is Point and state.fast_path_open and self._covers(verdict):
             return None
         return self._handle(self._called, frame, verdict)
 
-    def on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
+    def on_event(self, frame: FrameType, event: str, arg: Any) -> Hook | None:
         """The general trace function of a frame, right for every case."""
         if event == "line" or event == "opcode":
             routine: Any = self._verdicts[id(frame.f_code)]
@@ -141,7 +140,8 @@ class Recorder:
                 return None
         return self._handle(self._happened, frame, event, arg)
 
-    def _handle(self, handle: Callable[..., Any], *arguments: Any) -> Any:
+    def _handle(self, handle: Callable[..., Hook | None], *arguments: object) -> Hook | None:
+        """Deal with one event, then decide whether compiled hooks may take the next."""
         if not self.active:
             return None
         state, conditions, table = self._state, self.conditions, self._table
@@ -163,23 +163,14 @@ class Recorder:
                 self.observer.release()
             if self._sweep_due:
                 self._sweep_due = False
-                self._state.must_compare_all = self._state.must_compare_all or not table.holding
                 if table.holding:
                     self.observer.sweep()
-            needs_checks = (
-                conditions.lifetimes_matter or conditions.threaded or conditions.has_unseen_writers
-            )
-            waiting = (
-                state.must_compare_all
-                or state.touched
-                or state.building
-                or state.at_step_limit
-                or self._deferred_task
-            )
-            state.fast_path_open = bool(state.call) and not (
-                needs_checks or waiting or self._checks.wants_next_step
-            )
-            state.frame = state.call.frame if state.fast_path_open else None
+                else:
+                    state.must_compare_all = True
+            if state.call and self._may_open_fast_path():
+                state.fast_path_open, state.frame = True, state.call.frame
+            else:
+                state.close_fast_path()
             return hook
         except MemoryError:
             self._journal.stop("data")
@@ -192,6 +183,14 @@ class Recorder:
                 gc.enable()
             if threaded:
                 self.threads.leave()
+
+    def _may_open_fast_path(self) -> bool:
+        state, conditions = self._state, self.conditions
+        if conditions.lifetimes_matter or conditions.threaded or conditions.has_unseen_writers:
+            return False
+        if state.must_compare_all or state.touched or state.building:
+            return False
+        return not (state.at_step_limit or self._deferred_task or self._checks.wants_next_step)
 
     def _check_depth(self, frame: FrameType) -> None:
         if not self.recursion.reaches(5 * CALLS_BETWEEN_CHECKS):
@@ -207,18 +206,18 @@ class Recorder:
             maker.shortcut is not None and not maker.writes_early
         )
 
-    def _called(self, frame: FrameType, verdict: Any) -> Any:
+    def _called(self, frame: FrameType, verdict: Verdict | None) -> Hook | None:
         if verdict is None:
             if not self._catalogue.modules and not self._project.is_script(
                 frame.f_code.co_filename
             ):
                 return None  # The interpreter is still starting.
             verdict = self.recursion.with_room(self._catalogue.judge, frame)
-        if type(verdict) is Routine:
+        if isinstance(verdict, Routine):
             if frame.f_globals is verdict.module.variables:
                 return self._enter(frame, verdict)
             self._state.must_compare_all = True
-        elif type(verdict) is Point:
+        elif isinstance(verdict, Point):
             self._state.must_compare_all |= not self._covers(verdict)
         elif verdict == STARTS_THREAD:
             self.threads.follow(frame.f_globals["settrace"], self.on_call)
@@ -226,23 +225,22 @@ class Recorder:
             note_library_call(frame, verdict, self._state, self._table)
         return None
 
-    def _enter(self, frame: FrameType, routine: Routine) -> Any:
+    def _enter(self, frame: FrameType, routine: Routine) -> Hook | None:
         paused = frame.f_trace
         resumes = type(paused) is RunningCall
         if not resumes and routine.operation_at(frame.f_lasti) in ("RETURN_GENERATOR", "POP_TOP"):
             return None  # A generator that is closed before it starts; only 3.11 reports it.
-        caller, library_changes = self._state.call, None
-        if self._state.must_compare_all or self._state.touched or self._state.building:
-            library_changes = (
-                self._state.must_compare_all or self._state.building,
-                self._state.touched[:],
-            )
+        state, library_changes = self._state, None
+        caller = state.call
+        if state.must_compare_all or state.touched or state.building:
+            anything = state.must_compare_all or state.building
+            library_changes = LibraryChanges(anything, state.touched[:])
         if caller:
             self._stepper.settle_early(caller)
         elif self._state.must_compare_all and self._catalogue.modules:
             self._checks.fall_back(None)
 
-        call: Any = paused if resumes else RunningCall()
+        call = paused if type(paused) is RunningCall else RunningCall()
         call.frame, call.caller, call.library_changes = frame, caller, library_changes
         call.places = routine.places
         call.variables = _variables_of(frame, routine)
@@ -259,7 +257,7 @@ class Recorder:
             return call.point.hook
         return self._begin(call, routine)
 
-    def _begin(self, call: RunningCall, routine: Routine) -> Any:
+    def _begin(self, call: RunningCall, routine: Routine) -> Hook | None:
         assert call.frame
         call.values = routine.module.values if routine.kind == "module" else {}
         call.earlier_places = call.returned_by = None
@@ -287,11 +285,11 @@ class Recorder:
             routine.begin = self.observer.compiler.begin(routine, call)
         return self.on_event
 
-    def _happened(self, frame: FrameType, event: str, arg: Any) -> Any:
+    def _happened(self, frame: FrameType, event: str, arg: Any) -> Hook | None:
         call = self._state.call
         if call is None or call.frame is not frame:
             return None
-        point: Point = call.point
+        point = call.point
         if event == "exception":
             return self._raised(call, point, arg)
         if event == "return":
@@ -316,7 +314,9 @@ class Recorder:
             self._journal.flush()  # It may be `os._exit`, or never come back.
         return following.hook
 
-    def _raised(self, call: RunningCall, point: Point, details: Any) -> Any:
+    def _raised(
+        self, call: RunningCall, point: Point, details: tuple[type, BaseException, TracebackType]
+    ) -> Hook | None:
         assert call.frame
         kind, error, traceback = details
         routine = point.routine
@@ -336,7 +336,7 @@ class Recorder:
         call.point = routine.raised
         return self.on_event
 
-    def _returned(self, call: RunningCall, point: Point, value: Any) -> Any:
+    def _returned(self, call: RunningCall, point: Point, value: Any) -> Hook | None:
         assert call.frame
         routine = point.routine
         operation = routine.operation_at(call.frame.f_lasti)
@@ -346,19 +346,21 @@ class Recorder:
                 self._stepper.log_step(routine.action(point.statement, "pause"))
             how, value = _pause(routine, value)
             self.leave(call, how, value)
-            return call
+            return call  # As the frame's trace function, it is found again on resuming.
         self._stepper.finish(call, point, None)
         returns = operation.startswith("RETURN")
         if call.number == 0:
             call.frame, call.point, self.script_raised = None, routine.raised, not returns
             return None
-        return self.leave(call, RETURN if returns else UNWIND, value)
+        self.leave(call, RETURN if returns else UNWIND, value)
+        return None
 
     def leave(self, call: RunningCall, how: int, value: Any) -> None:
+        """Log that a call has returned, paused or been unwound. Compiled hooks call this too."""
         caller = self._state.call = call.caller
         returns_writer = False
         if how in (AWAIT, UNWIND):
-            record: tuple[Any, ...] = (how,)
+            record: Record = (how,)
         elif value is None or (type(value) is int and -SAFE_INTEGER < value < SAFE_INTEGER):
             record = how, value
         elif entry := self._table.shortcut_entries.get(id(value)):
@@ -378,11 +380,12 @@ class Recorder:
                 self.observer.variables.refresh(caller, caller.point.cells_in_paths)
         if call.library_changes or returns_writer:
             if call.library_changes:
-                self._state.must_compare_all, self._state.touched = call.library_changes
+                self._state.must_compare_all = call.library_changes.anything
+                self._state.touched = call.library_changes.touched
             # A property that returns `items.append` is called as if it were a method.
             self._state.must_compare_all |= returns_writer
             self._state.close_fast_path()
-        elif self._state.fast_path_open:
+        elif caller and self._state.fast_path_open:
             self._state.frame = caller.frame
 
 

@@ -8,29 +8,36 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from types import FrameType
-    from typing import Any
+
+    from tracer.recorder.child.source.calls import RunningCall, Touched
 
 
 _FIRST_SPOT_CHECK = 2000
 
 
 class HookState:
+    """The running call, the count of steps, and whether the fast path is open.
+
+    The fast path is that of the compiled hooks. Whatever needs the general hook closes it, and
+    the general hook opens it again once nothing is waiting.
+    """
+
     def __init__(self, max_steps: int) -> None:
-        self.call: Any = None
+        self.call: RunningCall | None = None
         """The running call."""
         self.frame: FrameType | None = None
         """Its frame while compiled hooks may record its steps, else None."""
         self.fast_path_open = False
-        """Whether nothing is waiting for the general hook's attention."""
+        """Whether compiled hooks may run, as nothing is waiting for the general hook."""
         self.must_compare_all = False
         """Library code has run that may have changed anything."""
-        self.touched: list[tuple[int, Any]] = []
-        """The ids of objects that library code may have changed, and at which keys if known."""
+        self.touched: list[Touched] = []
+        """The objects that library code may have changed."""
         self.building = False
         """Library code is making an object, and may go on with it after the script has seen it."""
         self.calls = 0
         self.allowed_steps = chain.from_iterable(self._allowances())
-        """An item for each step but the last, which is the general hook's to take."""
+        """Hooks take an item for each step. The last step has none: the general hook logs it."""
         self.at_step_limit = False
         self.general_steps = 0
         """Those that the general hook logged."""

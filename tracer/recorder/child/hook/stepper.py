@@ -8,15 +8,14 @@ from tracer.recorder.child.source.statements import constant_truth
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from tracer.recorder.child.hook.checks import Checks
     from tracer.recorder.child.hook.observer import Observer
     from tracer.recorder.child.hook.state import HookState
     from tracer.recorder.child.hook.threads import Threads
     from tracer.recorder.child.journal import Encoded, Journal
+    from tracer.recorder.child.objects.scopes import Scope
     from tracer.recorder.child.source.calls import RunningCall
-    from tracer.recorder.child.source.points import Point
+    from tracer.recorder.child.source.points import Point, WayOut
 
 
 class Stepper:
@@ -72,7 +71,7 @@ class Stepper:
         checked = self._checks.wants_next_step or self._checks.is_on_trial(point, finished=True)
         return bool(point.shortcut) and not checked and point.routine.kind != "class"
 
-    def _compile_way_out(self, call: RunningCall, point: Point, edge: Any) -> None:
+    def _compile_way_out(self, call: RunningCall, point: Point, edge: WayOut) -> None:
         """Let the statement's compiled hook take this way out of it from now on."""
         assert call.frame
         following = edge[2]
@@ -84,13 +83,13 @@ class Stepper:
         if point.hook is point.routine.general_hook:
             point.hook = self._observer.compiler.step(point, call)
 
-    def _scope(self, call: RunningCall) -> Any:
+    def _scope(self, call: RunningCall) -> Scope:
         routine = call.point.routine
         return routine.module if routine.kind == "module" else call
 
     def read_binds(
         self, call: RunningCall, names: tuple[str, ...]
-    ) -> tuple[tuple[str, ...], list[Any]]:
+    ) -> tuple[tuple[str, ...], list[Encoded]]:
         variables, routine = self._variables, call.point.routine
         bound, values = [], []
         for name in names:

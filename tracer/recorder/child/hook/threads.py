@@ -12,11 +12,12 @@ from tracer.trace.records import THREAD
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from typing import Any
 
     from tracer.recorder.child.hook.state import HookState
+    from tracer.recorder.child.journal import Encoded, Record
     from tracer.recorder.child.objects.conditions import Conditions
     from tracer.recorder.child.source.calls import RunningCall
+    from tracer.recorder.child.source.points import Hook
 
 
 class ThreadState:
@@ -25,13 +26,15 @@ class ThreadState:
     def __init__(self) -> None:
         self.number: int | None = None
         self.call: RunningCall | None = None
-        self.output: list[Any] = []
+        self.output: list[Encoded] = []
         """Held back for its next step: writing lets other threads take steps meanwhile."""
 
 
 class Threads:
+    """Lets one thread at a time into the hook, and swaps in that thread's running call."""
+
     def __init__(
-        self, state: HookState, conditions: Conditions, write: Callable[[Any], None]
+        self, state: HookState, conditions: Conditions, write: Callable[[Record], None]
     ) -> None:
         self.lock = RLock()
         self._state, self._conditions, self._write = state, conditions, write
@@ -41,7 +44,7 @@ class Threads:
         self._busy = {self._current: None}
         self._numbers = count(1)
 
-    def follow(self, set_thread_trace: Callable[[Any], None], hook: Any) -> None:
+    def follow(self, set_thread_trace: Callable[[Hook], None], hook: Hook) -> None:
         """Called in the thread that is about to start another."""
         set_thread_trace(hook)
         self._current.call = self._state.call
@@ -87,7 +90,7 @@ class Threads:
             self._write(thread.output)
             thread.output = []
 
-    def write_output(self, record: tuple[Any, ...]) -> None:
+    def write_output(self, record: Record) -> None:
         thread = self._this_thread()
         if thread.call and thread.call.frame:
             thread.output += record

@@ -9,27 +9,23 @@ if TYPE_CHECKING:
     from types import CodeType
 
 
-(
-    CHANGES_NOTHING,
-    CHANGES_ANYTHING,
-    CALLS_BACK,
-    BUILDS_OBJECTS,
-    SHUFFLES,
-    COUNTS,
-    READS_WRAPPED,
-    WRITES_WRAPPED,
-) = range(-1, -9, -1)
-"""What a library's Python function may change. A verdict of 0 or more is the index of the one
-parameter that it changes.
-
-CHANGES_NOTHING: nothing of the script's. CHANGES_ANYTHING: anything.
-CALLS_BACK: nothing itself, but it may call what it is given.
-BUILDS_OBJECTS: only the objects that it makes.
-SHUFFLES: the items of its second parameter.
-COUNTS: in a Counter, the keys that it is given.
-READS_WRAPPED: nothing, if this UserList, UserDict or ChainMap wraps a plain list or plain dicts.
-WRITES_WRAPPED: on the same terms, that list or the first of those dicts.
-"""
+# A verdict of 0 or more is the index of the one parameter that the function changes.
+CHANGES_FIRST_ARGUMENT, CHANGES_SECOND_ARGUMENT = 0, 1
+CHANGES_NOTHING = -1
+CHANGES_ANYTHING = -2
+CALLS_BACK = -3
+"""It changes nothing itself, but may call what it is given."""
+BUILDS_OBJECTS = -4
+"""It changes only the objects that it makes."""
+SHUFFLES = -5
+"""It changes the items of its second parameter."""
+COUNTS = -6
+"""It changes a Counter, at the keys that it is given."""
+READS_WRAPPED = -7
+"""It changes nothing, if its UserList, UserDict or ChainMap wraps a plain list or plain dicts."""
+WRITES_WRAPPED = -8
+"""On the same terms, it changes that list or the first of those dicts."""
+STARTS_THREAD = -9
 
 _VERDICTS_BY_PACKAGE = {
     **dict.fromkeys(words("abc decimal enum fractions numbers random typing"), CHANGES_NOTHING),
@@ -39,9 +35,10 @@ _VERDICTS_BY_PACKAGE = {
     **dict.fromkeys(words("copy copyreg"), BUILDS_OBJECTS),
 }
 _VERDICTS_BY_FUNCTION = {
+    "threading.Thread.start": STARTS_THREAD,
     "random.Random.shuffle": SHUFFLES,
-    "functools.cached_property.__get__": 1,
-    "copy.deepcopy": 1,
+    "functools.cached_property.__get__": CHANGES_SECOND_ARGUMENT,
+    "copy.deepcopy": CHANGES_SECOND_ARGUMENT,  # Its memo.
     "enum.Flag._missing_": CHANGES_ANYTHING,  # It adds a member to the class's tables.
     **{
         f"collections.{wrapper}.{name}": verdict
@@ -66,16 +63,15 @@ def judge_library_code(code: CodeType, module: str) -> int:
     name = f"{module}.{code.co_qualname}"
     if name in _VERDICTS_BY_FUNCTION:
         return _VERDICTS_BY_FUNCTION[name]
-    if _VERDICTS_BY_FUNCTION.get(name.partition(".<locals>")[0]) in (
-        CHANGES_NOTHING,
-        CALLS_BACK,
-        READS_WRAPPED,
-    ):
+    enclosing = _VERDICTS_BY_FUNCTION.get(name.partition(".<locals>")[0])
+    if enclosing in (CHANGES_NOTHING, CALLS_BACK, READS_WRAPPED):
         return CHANGES_NOTHING
     if name.startswith("collections.Counter."):
-        return 0 if code.co_argcount and code.co_varnames[0] == "self" else CHANGES_NOTHING
+        is_method = code.co_argcount and code.co_varnames[0] == "self"
+        return CHANGES_FIRST_ARGUMENT if is_method else CHANGES_NOTHING
     if code.co_filename == "<string>" and code.co_qualname.startswith("__create_fn__."):
-        return 0 if code.co_name == "__init__" else CHANGES_NOTHING  # Written by `dataclasses`.
+        # Written by `dataclasses`.
+        return CHANGES_FIRST_ARGUMENT if code.co_name == "__init__" else CHANGES_NOTHING
     is_total_ordering = module == "functools" and "_from_" in code.co_name
     if is_total_ordering or module.startswith("namedtuple_"):
         return CHANGES_NOTHING

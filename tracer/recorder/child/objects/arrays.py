@@ -43,7 +43,7 @@ class ArrayEntry(Entry):
         self.shadow = array.flatten()
         items = self._items(self.shadow, 0, array.size)
         if array.dtype.hasobject:
-            table.conditions.set("writes_may_spread")  # Its operators are those of its items.
+            table.conditions.set("writes_may_spread")  # Its operators call those of its items.
             self.shadow = items if table.holding else table.stand_ins(items)
         return table.encode_with_room(items)
 

@@ -1,7 +1,7 @@
 """Which callables may change the script's data.
 
 Python functions announce themselves with a call event, so they are judged when they start
-(`judge_library_code`). C functions do not, so they are judged where they are called.
+(see `hook/verdicts.py`). C functions do not, so they are judged where they are called.
 Whatever is not listed here is assumed to change anything.
 """
 
@@ -93,7 +93,7 @@ SUBSTITUTIONS = words("sub subn")
 FUNCTION_MAKERS = words("itemgetter attrgetter cmp_to_key partial")
 KEY_READERS = words("""format format_map translate choice choices __getitem__ itemgetter mod
     __mod__""")
-"""Harmless but for this: they may look a key up in a defaultdict."""
+"""Harmless, except that they may look a key up in a defaultdict, and so add it."""
 CALLBACK_USERS = words("""sorted min max sort bisect_left bisect_right insort_left insort_right
     reduce sub subn""") | frozenset(KEPT_CALLBACKS)
 UNSEEN_RUNNERS = words("signal start_new_thread settrace setprofile")
@@ -159,7 +159,7 @@ def is_harmless(callee: Any, arguments: int) -> bool:
     if kind is BuiltinFunctionType:
         return _builtin_is_harmless(callee, arguments)
     if classes.inherits(kind, type):
-        return not _fills_what_it_has_shown(callee)
+        return not _may_fill_a_recorded_object(callee)
     name = classes.full_name(kind)
     if kind is FunctionType or name == "numpy._ArrayFunctionDispatcher":
         module = callee.__module__
@@ -179,8 +179,8 @@ def is_harmless(callee: Any, arguments: int) -> bool:
     return name in _HARMLESS_INSTANCES
 
 
-def _fills_what_it_has_shown(kind: type) -> bool:
-    """A constructor writes only to the new object, but `__new__` may have let the script see it."""
+def _may_fill_a_recorded_object(kind: type) -> bool:
+    """A C `__init__` writes to the new object, which a Python `__new__` may have had recorded."""
     initializer = classes.lookup(kind, "__init__")
     return (
         type(classes.lookup(kind, "__new__")) is staticmethod

@@ -7,6 +7,11 @@ from tracer.recorder.child.objects import callables, classes
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
+    from typing import Literal
+
+    ConditionName = Literal[
+        "lifetimes_matter", "writes_may_spread", "threaded", "has_unseen_writers", "has_defaultdict"
+    ]
 
 
 class NoShortcut(Exception):
@@ -21,17 +26,17 @@ SHORTCUT_ERRORS = (NoShortcut, LookupError, TypeError, ValueError, ArithmeticErr
 
 
 class Conditions:
-    """Each condition starts false. Changing one discards all shortcuts."""
+    """Facts about the run that limit shortcuts. When one changes, all are planned anew."""
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         self.on_change = on_change
         self.lifetimes_matter = False
-        """An object's death could be noticed, so none may be held."""
+        """The script could tell when an object is freed, so we must keep none alive."""
         self.writes_may_spread = False
         """A write to one tracked object may change another, as with `vars(node)`."""
         self.threaded = False
         self.has_unseen_writers = False
-        """Code may change data at any moment unannounced, as `map(log.append, xs)` does."""
+        """Data may change in any statement with no sign, as once `map(log.append, xs)` exists."""
         self.has_defaultdict = False
         self.has_stored_writer = False
         """A recorded object holds a C function that writes."""
@@ -41,7 +46,7 @@ class Conditions:
         self._trusted_method_names: set[str] = set()
         self._has_resizable_buffer = self._has_borrower = False
 
-    def set(self, condition: str, holds: bool = True) -> None:
+    def set(self, condition: ConditionName, holds: bool = True) -> None:
         if getattr(self, condition) != holds:
             setattr(self, condition, holds)
             self.on_change()
@@ -66,7 +71,7 @@ class Conditions:
             self.on_change()
 
     def trust_method_name(self, name: str) -> bool:
-        """Whether a call by this name must, until further notice, be of a Python method."""
+        """True if no C method of this name has been met. If one is, shortcuts are planned anew."""
         if name in self._c_method_names:
             return False
         self._trusted_method_names.add(name)

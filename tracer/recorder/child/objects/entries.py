@@ -88,8 +88,8 @@ class Entry:
             self._sync_fields(target)
 
     @classmethod
-    def confirm_unchanged(cls, batch: list[Any], layout: Layout) -> int | None:
-        """The work that it took to see at once that `sync` would find nothing; else None."""
+    def confirm_unchanged(cls, batch: list[Entry], layout: Layout) -> int | None:
+        """Compare a batch at C speed. Return the work that it took, or None if any may differ."""
         if cls is not Entry:
             return None
         targets, fields = list(map(target_of, batch)), list(map(_fields_of, batch))
@@ -114,7 +114,7 @@ class Entry:
         return confirm_identical((real, kept))
 
     @staticmethod
-    def any_is_watched(entries: list[Any]) -> bool:
+    def any_is_watched(entries: list[Entry]) -> bool:
         """Whether a weak reference would notice that we hold one of these."""
         return any(map(getweakrefcount, map(target_of, entries)))
 
@@ -216,7 +216,7 @@ class Entry:
         return UNKNOWN
 
     def differs_at(self, key: Any) -> bool:
-        """Whether a guess at a key is seen to be right."""
+        """Whether the item at this key has changed, which confirms a guess at the key."""
         return False
 
     def deleted(self, key: Any) -> None:

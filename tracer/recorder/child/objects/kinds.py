@@ -16,6 +16,7 @@ from tracer.trace.records import CHAIN, ITEMS, KEYS, VALUES, WRAPPER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 
@@ -23,38 +24,53 @@ def viewed_dict(view: Any) -> list[Any]:
     return get_referents(view)[:1]
 
 
-# By built-in class: the base's name in a trace, the entry for it, and how its items are read, if
-# not by iterating over it.
-BASES: dict[str, tuple[str, type[Entry], Any]] = {
-    "builtins.list": ("list", SequenceEntry, list.copy),
-    "builtins.tuple": ("tuple", SequenceEntry, None),
-    "builtins.bytearray": ("bytearray", SequenceEntry, None),
-    "collections.deque": ("deque", SequenceEntry, None),
-    "array.array": ("list", SequenceEntry, typed_array_items),
-    "builtins.set": ("set", SetEntry, None),
-    "builtins.frozenset": ("frozenset", SetEntry, None),
-    "builtins.dict": ("dict", MappingEntry, None),
-    "builtins.frozendict": ("dict", MappingEntry, None),
-    "collections.defaultdict": ("defaultdict", MappingEntry, None),
-    "collections.OrderedDict": ("OrderedDict", MappingEntry, None),
-    "collections.Counter": ("Counter", MappingEntry, None),
-    "builtins.dict_keys": ("scalar", SequenceEntry, viewed_dict),
-    "builtins.dict_values": ("scalar", SequenceEntry, viewed_dict),
-    "builtins.dict_items": ("scalar", SequenceEntry, viewed_dict),
-    "numpy.ndarray": ("array", ArrayEntry, None),
-    "numpy.ma.MaskedArray": ("array", MaskedArrayEntry, None),
-    "numpy.ma.core.MaskedArray": ("array", MaskedArrayEntry, None),
-    "builtins.int": ("scalar", SequenceEntry, lambda value: [int.__int__(value)]),
-    "builtins.float": ("scalar", SequenceEntry, lambda value: [float.__float__(value)]),
-    "builtins.str": ("scalar", SequenceEntry, lambda value: [str.__str__(value)]),
-    "builtins.BaseException": (
+class Kind:
+    """How the instances of a built-in class, and of its subclasses, are recorded.
+
+    `base` is its name in docs/trace-format.md. Without `read_items`, items are read by iterating.
+    """
+
+    def __init__(
+        self,
+        base: str,
+        entry_class: type[Entry],
+        read_items: Callable[[Any], list[Any]] | None = None,
+    ) -> None:
+        self.base, self.entry_class, self.read_items = base, entry_class, read_items
+
+
+# An object has the kind of the first of its classes that is listed here.
+KINDS = {
+    "builtins.list": Kind("list", SequenceEntry, list.copy),
+    "builtins.tuple": Kind("tuple", SequenceEntry),
+    "builtins.bytearray": Kind("bytearray", SequenceEntry),
+    "collections.deque": Kind("deque", SequenceEntry),
+    "array.array": Kind("list", SequenceEntry, typed_array_items),
+    "builtins.set": Kind("set", SetEntry),
+    "builtins.frozenset": Kind("frozenset", SetEntry),
+    "builtins.dict": Kind("dict", MappingEntry),
+    "builtins.frozendict": Kind("dict", MappingEntry),
+    "collections.defaultdict": Kind("defaultdict", MappingEntry),
+    "collections.OrderedDict": Kind("OrderedDict", MappingEntry),
+    "collections.Counter": Kind("Counter", MappingEntry),
+    "builtins.dict_keys": Kind("scalar", SequenceEntry, viewed_dict),
+    "builtins.dict_values": Kind("scalar", SequenceEntry, viewed_dict),
+    "builtins.dict_items": Kind("scalar", SequenceEntry, viewed_dict),
+    "numpy.ndarray": Kind("array", ArrayEntry),
+    "numpy.ma.MaskedArray": Kind("array", MaskedArrayEntry),
+    "numpy.ma.core.MaskedArray": Kind("array", MaskedArrayEntry),
+    "builtins.int": Kind("scalar", SequenceEntry, lambda value: [int.__int__(value)]),
+    "builtins.float": Kind("scalar", SequenceEntry, lambda value: [float.__float__(value)]),
+    "builtins.str": Kind("scalar", SequenceEntry, lambda value: [str.__str__(value)]),
+    "builtins.BaseException": Kind(
         "exception",
         SequenceEntry,
         lambda error: list(leaves.exception_arguments(error)),
     ),
-    "builtins.type": ("class", ClassEntry, None),
-    "builtins.object": ("instance", Entry, None),
+    "builtins.type": Kind("class", ClassEntry),
+    "builtins.object": Kind("instance", Entry),
 }
+# Entries with shortcuts, for exactly these classes: a subclass may redefine any method.
 EXACT_ENTRIES: dict[str, type[Entry]] = {
     "builtins.list": ListEntry,
     "builtins.bytearray": ListEntry,
@@ -63,8 +79,8 @@ EXACT_ENTRIES: dict[str, type[Entry]] = {
     "builtins.str": TextEntry,
 }
 SCRIPT_ONLY_BASES = ("instance", "scalar", "exception", "array")
-# The library classes of those bases that are looked into all the same: what each is called in a
-# trace if not by its own name, and the `detail` that says how it reads.
+"""These are looked into only if their class is the script's, or is listed below."""
+# What each is called in a trace, if not by its own name, and the `detail` that says how it reads.
 LIBRARY_CLASSES = {
     "types.SimpleNamespace": ("namespace", ""),
     "collections.UserList": ("", WRAPPER),

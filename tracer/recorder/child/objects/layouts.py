@@ -13,9 +13,9 @@ from tracer.recorder.child.objects.classes import (
 )
 from tracer.recorder.child.objects.entries import UNKNOWN, Entry
 from tracer.recorder.child.objects.kinds import (
-    BASES,
     EXACT_ENTRIES,
     IMMUTABLE_BASES,
+    KINDS,
     LIBRARY_CLASSES,
     SCRIPT_ONLY_BASES,
     viewed_dict,
@@ -52,47 +52,49 @@ class Layout:
     def __init__(self, kind: type, layouts: Layouts) -> None:
         self.kind = kind
         ancestors = classes.mro_of(kind)
-        names = [classes.full_name(base) for base in ancestors]
-        place = next(
-            index
-            for index, name in enumerate(names)
-            if name in BASES and not layouts.is_scripts(ancestors[index])
-        )
-        self.builtin = ancestors[place]
-        self.base, entry_class, read_items = BASES[names[place]]
-        is_scripts = layouts.is_scripts(kind)
         inherited = [base for base in ancestors if not layouts.is_scripts(base)]
-        if is_scripts and self.base == "instance":
+        by_name = {classes.full_name(base): base for base in inherited}
+        is_scripts = layouts.is_scripts(kind)
+
+        builtin_name = next(name for name in by_name if name in KINDS)
+        self.builtin = by_name[builtin_name]
+        """The nearest class in `KINDS`. Items are read by its methods, never by a subclass's."""
+        registered = KINDS[builtin_name]
+        self.base, self.entry_class = registered.base, registered.entry_class
+        self.read_items: Callable[[Any], list[Any]] = registered.read_items or self._iterate
+        if kind is self.builtin:
+            self.entry_class = EXACT_ENTRIES.get(builtin_name, self.entry_class)
+        elif is_scripts and self.base == "instance":
             hiding = next(filter(subclasses.keeps_hidden_state, inherited), None)
             if hiding is not None:
-                self.base, entry_class = "scalar", PartlyHiddenEntry
-                read_items = MethodType(subclasses.hidden_state, hiding)
-        self.read_items = read_items or self._iterate
+                self.base, self.entry_class = "scalar", PartlyHiddenEntry
+                self.read_items = MethodType(subclasses.hidden_state, hiding)
         self.length = classes.lookup(self.builtin, "__len__") if self.base != "scalar" else None
-        self.entry_class = EXACT_ENTRIES.get(names[0], entry_class) if not place else entry_class
-        self.base_is_frozen = names[place] == "builtins.frozendict"
-        self._ndarray: Any = (
-            ancestors[names.index("numpy.ndarray")] if self.base == "array" else None
-        )
-        is_listed = not is_scripts and names[0] in LIBRARY_CLASSES
-        name, detail = LIBRARY_CLASSES[names[0]] if is_listed else ("", "")
+        self.base_is_frozen = builtin_name == "builtins.frozendict"
+        self._ndarray: Any = by_name.get("numpy.ndarray")
+
+        listed = None if is_scripts else LIBRARY_CLASSES.get(classes.full_name(kind))
+        name, detail = listed or ("", "")
         self.name = name or classes.name_of(kind)
-        self.tracked = "enum.Enum" not in names and (
-            is_scripts or is_listed or self.base not in SCRIPT_ONLY_BASES
+        self.tracked = "enum.Enum" not in by_name and (
+            is_scripts or listed is not None or self.base not in SCRIPT_ONLY_BASES
         )
+        """Whether its instances are looked into, and so get entries."""
         if kind is str:
             self.base, self.tracked = "str", True
 
         self.labels = _labels(kind) if self.base == "tuple" else ()
-        self.overrides_items = (place > 0 or self.base == "scalar" or self.base_is_frozen) and not (
-            self.labels and type(classes.lookup(kind, "__getitem__")) is not FunctionType
-        )
-        if read_items is viewed_dict:
+        is_exact = kind is self.builtin and self.base != "scalar" and not self.base_is_frozen
+        has_own_getitem = type(classes.lookup(kind, "__getitem__")) is FunctionType
+        self.overrides_items = not (is_exact or (self.labels and not has_own_getitem))
+        """Whether `target[key]` may mean something other than the item in the shadow."""
+        if registered.read_items is viewed_dict:
             self.labels = ("mapping",)
         self.intercepts = any(
             type(classes.lookup(kind, name)) is FunctionType
             for name in ("__getattribute__", "__getattr__", "__setattr__")
         )
+        """Whether getting or setting any attribute may run Python code."""
         self.key_parts = _key_parts(kind)
         self.changes_in_place = any(classes.lookup(kind, name) for name in _IN_PLACE_OPERATORS)
         self.read_dict: Callable[[Any], dict[Any, Any]] | None = None
@@ -160,7 +162,10 @@ class Layout:
 
 
 class Layouts:
-    """The layouts so far. They are keyed by `id`, since a metaclass may define `__hash__`."""
+    """The layout of each class met so far, and the rows of the trace's table of types.
+
+    They are keyed by `id`, since a metaclass may define `__hash__`.
+    """
 
     def __init__(
         self, journal: Journal, conditions: Conditions, on_extended: Callable[[type], None]
@@ -171,7 +176,7 @@ class Layouts:
         self.by_id: dict[int, Layout] = {}
         self.script_namespaces: set[int] = set()
         self._journal, self._conditions = journal, conditions
-        self._type_indexes: dict[tuple[Any, ...], int] = {}
+        self._type_indexes: dict[tuple[object, ...], int] = {}
         self._descriptor_counts: dict[int, int] = {}
 
     def of(self, kind: type) -> Layout:
@@ -198,14 +203,18 @@ class Layouts:
         )
 
     def type_index(
-        self, name: str, base: str, detail: str = "", shape: Any = (), labels: Any = ()
+        self,
+        name: str,
+        base: str,
+        detail: str = "",
+        shape: tuple[int, ...] = (),
+        labels: tuple[str, ...] = (),
     ) -> int:
         key = name, base, detail, shape, labels
         if key not in self._type_indexes:
             optional = {"detail": detail, "shape": shape, "labels": labels}
-            row = {"name": valid_text(name), "base": base} | {
-                field: each for field, each in optional.items() if each
-            }
+            row: dict[str, object] = {"name": valid_text(name), "base": base}
+            row |= {field: each for field, each in optional.items() if each}
             self._type_indexes[key] = self._journal.index("types", row)
         return self._type_indexes[key]
 

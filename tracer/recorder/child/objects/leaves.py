@@ -46,7 +46,7 @@ exception_arguments = vars(BaseException)["args"].__get__
 
 
 class StandIn:
-    """What we keep in place of an object that must be free to die."""
+    """What we keep in place of an object that we must not keep alive: its text, and a few facts."""
 
     __slots__ = ("bound_to", "encoded", "harmless", "kind", "reads_keys")
 
@@ -80,7 +80,7 @@ def is_simple_slice(key: Any) -> bool:
 
 
 def is_immutable_value(value: Any, encoded: Encoded) -> bool:
-    """Whether it is an immutable value that owns nothing. An exception owns frames."""
+    """Whether it is safe to keep alive. An exception is not, as it keeps frames alive."""
     is_value = type(encoded) is list and encoded[0] == "value"
     return is_value and not classes.inherits(type(value), BaseException)
 
@@ -156,7 +156,7 @@ def with_all_digits(print_numbers: Callable[[], Result]) -> Result:
 
 
 def _brief(value: Any, at_this_moment: bool = False) -> str:
-    """A list is spelt out only in text about one moment: nothing would notice it change."""
+    """A list is spelt out only `at_this_moment`: in a value's text it could go out of date."""
     try:
         if is_plain(tuple(value) if at_this_moment and type(value) is list else value):
             return repr(value)
@@ -183,7 +183,7 @@ def exception_text(error: BaseException) -> str:
 
 
 def is_plain_code(value: Any) -> bool:
-    """Whether it is code that owns nothing, so that nobody can tell if we hold it."""
+    """Whether it is a class, a module or a function with no closure: safe to keep alive."""
     kind = type(value)
     if kind is FunctionType:
         return not (value.__closure__ or value.__kwdefaults__) and is_plain(value.__defaults__)

@@ -24,7 +24,7 @@ _BORROWERS = ("_sre.SRE_Scanner", "pickle.PickleBuffer", "numpy.ndarray")
 
 
 def notice_held(value: object, tracked: Container[int], conditions: Conditions) -> None:
-    """Search an object that is not looked into, and all that it owns, for signs of its death."""
+    """Set a condition if freeing this object, or anything that it owns, could have an effect."""
     pending, seen = [value], {id(value)}
     while pending:
         each: Any = pending.pop()

@@ -34,6 +34,8 @@ _values_of, _recorded_factory_of = attrgetter("values"), attrgetter("factory")
 
 
 class MappingEntry(KeyedEntry):
+    """A dict or a subclass of one. `shadow` has its keys by slot, and `values` its values."""
+
     __slots__ = ("factory", "recorded_type", "values")
     values: dict[int, Any]
     recorded_type: int
@@ -120,7 +122,7 @@ class MappingEntry(KeyedEntry):
         for slot in gone:
             self._remove(slot)
         if table.holding and not identical(self.shadow.values(), keys[: len(kept)]):
-            self.shadow = dict(zip(kept, keys, strict=False))  # They read alike, but are others.
+            self.shadow = dict(zip(kept, keys, strict=False))  # Equal keys, but other objects.
             plain = self.slots is not None and all(map(table.layouts.hashes_plainly, keys))
             self.slots = dict(zip(keys, kept, strict=False)) if plain else None
         if not identical(self.values.values(), values[: len(kept)]):
@@ -228,7 +230,9 @@ class MappingEntry(KeyedEntry):
         if self.slots is None:
             self.touched()
         elif method in ("update", "subtract"):
-            if self.layout.base != "Counter":  # Whose methods, being Python, announce themselves.
+            if (
+                self.layout.base != "Counter"
+            ):  # Its methods are Python, and are judged as they start.
                 self.merged(key)
         elif method == "pop":
             self.deleted(key)

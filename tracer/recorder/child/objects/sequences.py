@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from tracer.recorder.child.journal import Encoded
     from tracer.recorder.child.objects.layouts import Layout
 
-# A list looks empty while it is being sorted, and then alone it reports less than no room.
+# A list looks empty while it is being sorted. Only then is its `__sizeof__` less than this.
 _EMPTY_LIST_SIZE = list.__basicsize__
 _HEAP_SEARCH_LIMIT = 200
 
@@ -104,7 +104,7 @@ class ListEntry(SequenceEntry):
 
     __slots__ = ("sifted_to",)
     sifted_to: int
-    """How far down the last pop had got: items that compare in Python let us see it half done."""
+    """How far down the last pop had got. A Python `__lt__` makes steps while it is half done."""
 
     def item(self, key: Any) -> Any:
         if type(key) is not int and type(key) is not bool:
@@ -121,7 +121,7 @@ class ListEntry(SequenceEntry):
         try:
             value = self.target[key]
         except IndexError:
-            return None  # So the statement raised too.
+            return None  # The statement raised the same error, and wrote nothing.
         if type(value) is bool or (type(value) is int and -SAFE_INTEGER < value < SAFE_INTEGER):
             encoded = value
         else:
@@ -205,7 +205,7 @@ class ListEntry(SequenceEntry):
         self._record_sift(leaf, changed)
 
     def _sifted(self, growth: int) -> bool:
-        """A pop moves items up one path to the root. Some of those may move onto their doubles."""
+        """A pop moves items up one path. A move is invisible if it replaces the same object."""
         if growth == -1:
             self.deleted(-1)
         heap, shadow = self.target, self.shadow

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class SetEntry(KeyedEntry):
+    """A set or a frozenset. `shadow` has its members by slot."""
+
     __slots__ = ()
 
     def snapshot_items(self, target: Any) -> list[Encoded]:
@@ -95,7 +97,7 @@ class SetEntry(KeyedEntry):
             self.touched()
 
     def updated(self, operand: Any) -> None:
-        """Members that come or go are among the operand's, but for `&=`, which the size tells."""
+        """Look only at the operand's members. After `&=` others go, which the size then shows."""
         keys = self._keys_of(operand)
         for key in keys or ():
             if not self._removed(key) and key in self.target and key not in self.slots:  # type: ignore[operator]

@@ -1,7 +1,8 @@
 """The object table: every container and instance gets a number when it is first seen.
 
-The table normally holds its objects, so that no `id` is reused under it. Once a death could be
-noticed it holds nothing: shadows keep stand-ins, and an object is checked whenever it is met.
+The table normally holds its objects, so that no `id` is reused under it. Once the script could
+tell that an object outlives its variables, the table holds nothing: shadows keep stand-ins, and
+an object is compared whenever it is met.
 """
 
 from __future__ import annotations
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
-    from tracer.recorder.child.journal import Encoded, Journal
+    from tracer.recorder.child.journal import Encoded, Journal, Record
     from tracer.recorder.child.objects.conditions import Conditions
     from tracer.recorder.child.objects.layouts import Layouts
 
@@ -54,7 +55,7 @@ class ObjectTable:
         self.conditions = conditions
         self.layouts = layouts
         self.script_namespaces = self.layouts.script_namespaces
-        self.write: Callable[[Any], None] = journal.log.extend
+        self.write: Callable[[Record], None] = journal.log.extend
         self.holding = True
         self.entries: dict[int, Entry] = {}
         self.shortcut_entries = self.entries
@@ -62,10 +63,10 @@ class ObjectTable:
         self.defaultdicts: dict[int, MappingEntry] = {}
         self.families = Families(conditions)
         self.visit = 0
-        """When nothing is held, an entry is checked once for each value of this."""
+        """Counts events and sweeps. An entry with this `visit` has been seen in the present one."""
         self.new_weight = 0
         self.live_weight = 0
-        """Roughly in words of memory: since the last sweep, and what survived it."""
+        """Roughly in words of memory: what was added since the last sweep, and what survived it."""
         self._request_sweep, self.journal = request_sweep, journal
         self.room = Room(self.entries)
         self.namespace_owners: dict[int, int] = {}
@@ -100,7 +101,7 @@ class ObjectTable:
         return self.encode_with_room(items)
 
     def encode_with_room(self, items: list[Any]) -> list[Encoded]:
-        """For items that room has been found for."""
+        """As `encode_items`, when the caller has already taken room for them."""
         self.new_weight += len(items)
         if len(items) > 16 and values.need_no_encoding(items):
             return items[:]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class TextEntry(Entry):
-    """A long string. It is always held, since nobody can tell."""
+    """A long string. It is always kept alive, as freeing a string has no visible effect."""
 
     __slots__ = ("edits",)
     edits: int

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Variables:
-    """Records the bindings of scopes."""
+    """Writes down each new value of a variable, and keeps it in the scope for later comparison."""
 
     def __init__(self, table: ObjectTable) -> None:
         self._table = table

@@ -43,6 +43,8 @@ def _default_buffer_size(raw: Any) -> int:
 
 
 class InputListener:
+    """Replaces `sys.stdin`, and wraps the functions that can open or read the same file."""
+
     def __init__(self, reader: InputReader) -> None:
         self._reader = reader
         self._text_class = _listening_class(
@@ -62,7 +64,7 @@ class InputListener:
         newline = None if sys.platform == "win32" else "\n"  # As the interpreter has it.
         sys.stdin = self._listen_to(sys.stdin, {"newline": newline})
         sys.__stdin__ = sys.stdin  # type: ignore[misc]
-        # As a plain function, the recorder knows that a call of it changes no data.
+        # Not a built-in: a call of a Python function of ours is known to change no data.
         replacements.set(builtins, "input", through(self._input, builtins.input))
         replacements.wrap_builtin(_io, "open", self._open)
         for module in filter(None, (builtins, sys.modules.get("io"))):

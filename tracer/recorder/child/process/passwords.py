@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class SecretListener:
+    """Tells the parent what to mask. It is also an import finder, to wrap `getpass` on import."""
+
     def __init__(self, reader: InputReader, journal: Journal, settings: dict[str, str]) -> None:
         self._reader, self._journal = reader, journal
         self._input_is_given = bool(settings["INPUT_GIVEN"])

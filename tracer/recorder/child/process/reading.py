@@ -29,6 +29,8 @@ class _Nesting(_local):
 
 
 class InputReader:
+    """Notes what each read returns, and keeps the raw bytes for a NumPy version."""
+
     def __init__(
         self,
         heard: Callable[[int, str], None],

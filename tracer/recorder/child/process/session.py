@@ -30,7 +30,8 @@ from tracer.trace.records import OUTPUT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from types import TracebackType
+    from typing import NoReturn
 
 
 def _take_settings() -> dict[str, str]:
@@ -46,6 +47,8 @@ def _take_settings() -> dict[str, str]:
 
 
 class Session:
+    """Sets up the recorder in this process, watches the limits, and reports how the run ended."""
+
     def __init__(self) -> None:
         settings = _take_settings()
         sys.path += filter(None, settings["IMPORT_PATH"].split(os.pathsep))
@@ -75,7 +78,7 @@ class Session:
         self._started = monotonic()
         self._ending = allocate_lock()
         self._rest, self._watching = allocate_lock(), allocate_lock()
-        self._hook: Any = None
+        self._hook: ref[object] | None = None
         watch_opens(protocol.unpack(settings["OUTPUTS"]), self._opened)
 
     def start(self) -> None:
@@ -104,7 +107,7 @@ class Session:
         self._state.close_fast_path()
 
     def _heard(self, stream: int, text: str) -> None:
-        """Each call in here passes through the hook, so the usual case makes none."""
+        """Log input or output. Calls made here are traced, and slow, so the usual case has none."""
         recorder = self._recorder
         if not text.isascii():
             text = valid_text(text)
@@ -190,7 +193,9 @@ class Session:
         """Ctrl-C most likely lands in the hook. Keep our frames out of its traceback."""
         show = sys.excepthook
 
-        def excepthook(kind: Any, error: Any, traceback: Any) -> None:
+        def excepthook(
+            kind: type[BaseException], error: BaseException, traceback: TracebackType | None
+        ) -> None:
             trim_traceback(traceback)
             show(kind, error, traceback)
 

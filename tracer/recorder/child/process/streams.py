@@ -20,6 +20,8 @@ STDIN, STDOUT, STDERR = range(3)
 
 
 class OutputListener:
+    """Passes a copy of all that is written to standard output and standard error to `heard`."""
+
     def __init__(self, heard: Callable[[int, str], None], hidden: bool) -> None:
         self._heard, self._hidden = heard, hidden
         self._inside_text_layer = False

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 class Waits:
+    """Counts the seconds spent waiting for input, and shows hidden output before a wait."""
+
     def __init__(self, shows_prompts: bool) -> None:
         self.terminal = _take_terminal() if shows_prompts else None
         """Where prompts go when the output is not shown but someone is typing the input."""

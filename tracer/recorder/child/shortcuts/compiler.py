@@ -12,10 +12,12 @@ from tracer.recorder.child.objects.values import INLINE_TESTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import FrameType
     from typing import Any
 
     from tracer.recorder.child.source.calls import RunningCall
-    from tracer.recorder.child.source.points import Point
+    from tracer.recorder.child.source.points import Hook, Point
     from tracer.recorder.child.source.routines import Routine
 
 RUNS_BEFORE_COMPILING = 12
@@ -120,30 +122,36 @@ def _bind_lines(
 class HookCompiler:
     """Fills in the templates. `names` are those that the compiled code may use."""
 
-    def __init__(self, names: dict[str, Any]) -> None:
+    def __init__(self, names: dict[str, object]) -> None:
         self.names = names
         self.listing: dict[str, str] = {}
         """The latest code for each place in the script, for people to read."""
 
-    def _define(self, name: str, place: str, source: str, **constants: Any) -> Any:
+    def _define(
+        self, name: str, place: str, source: str, **constants: object
+    ) -> Callable[..., Any]:
         self.listing[f"{place}: {name}"] = source
         namespace = {**self.names, **constants}
         exec(compile(source, __file__, "exec", dont_inherit=True), namespace)
-        return namespace.pop(name)
+        function = namespace.pop(name)
+        assert callable(function)
+        return function
 
-    def _define_for(self, point: Point, name: str, source: str, **constants: Any) -> Any:
+    def _define_for(
+        self, point: Point, name: str, source: str, **constants: object
+    ) -> Callable[..., Any]:
         assert point.shortcut
         module, (line, column) = point.routine.module, point.statement.start
         place = f"{point.routine.code.co_qualname}, line {line}.{column}.{point.stage}"
         constants.update(point.shortcut.constants, module=module, G=module.values)
         return self._define(name, place, source, **constants)
 
-    def writes(self, point: Point) -> Any:
+    def writes(self, point: Point) -> Callable[[RunningCall, bool], None]:
         assert point.shortcut
         source = _WRITES.format(writes=_indent(point.shortcut.lines, 1))
         return self._define_for(point, "record_writes", source)
 
-    def step(self, point: Point, call: RunningCall) -> Any:
+    def step(self, point: Point, call: RunningCall) -> Hook:
         assert point.shortcut
         routine = point.routine
         binds, values = _bind_lines(point.binds, routine, call)
@@ -172,7 +180,9 @@ class HookCompiler:
             same=None if point.repeats else point,
         )
 
-    def begin(self, routine: Routine, call: RunningCall) -> Any:
+    def begin(
+        self, routine: Routine, call: RunningCall
+    ) -> Callable[[FrameType, RunningCall], Hook | None]:
         binds, values = _bind_lines(routine.bound_at_start, routine, call)
         if routine.places and any(routine.places[name][1] for name in routine.bound_at_start):
             binds.insert(0, "call.places = places")

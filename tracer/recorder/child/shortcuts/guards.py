@@ -18,8 +18,10 @@ from tracer.recorder.child.objects.texts import TextEntry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import CodeType
     from typing import Any
 
+    from tracer.recorder.child.objects.entries import Entry
     from tracer.recorder.child.objects.table import ObjectTable
     from tracer.recorder.child.source.calls import RunningCall
 
@@ -30,6 +32,8 @@ _NUMPY_INTEGERS = {f"numpy.{sign}int{bits}" for sign in ("", "u") for bits in (8
 
 
 class Guards:
+    """Each public method is a function that generated code may call by that name."""
+
     def __init__(self, table: ObjectTable) -> None:
         self._table = table
         self._conditions = table.conditions
@@ -38,13 +42,13 @@ class Guards:
         return {name: getattr(self, name) for name in vars(Guards) if name[0] != "_"}
 
     def plain(self, value: Any) -> Any:
-        """An operand that no operator or method can have a side effect on."""
+        """An operand whose operators and methods run none of the script's code."""
         if is_plain(value):
             return value
         raise NoShortcut
 
     def data(self, value: Any) -> Any:
-        """The same, or a copy of a list of such."""
+        """As `plain`, but a list of plain values is allowed too, and is copied."""
         entry = self._table.shortcut_entries.get(id(value))
         if entry is None or is_plain(value):
             return self.plain(value)
@@ -53,7 +57,7 @@ class Guards:
         return entry.shadow[:]
 
     def small(self, value: Any) -> Any:
-        """An exponent: the statement may have had a test in front of it."""
+        """An exponent. A huge one may be in a branch that the script never evaluated."""
         if not abs(self.plain(value)) <= _MAX_EXPONENT:
             raise NoShortcut
         return value
@@ -73,9 +77,9 @@ class Guards:
             return tuple(map(self.index, key))
         return int(key) if classes.full_name(type(key)) in _NUMPY_INTEGERS else key
 
-    def returned(self, call: RunningCall, code: Any) -> Any:
+    def returned(self, call: RunningCall, code: CodeType) -> Any:
         """What this function returned, unless some other has run since, as `__hash__` may."""
-        routine = call.returned_by and call.returned_by.routine
+        routine = call.returned_by.routine if call.returned_by else None
         is_its = routine and routine.code is code and routine.kind == "function"
         return call.returned if is_its else UNKNOWN
 
@@ -104,7 +108,7 @@ class Guards:
         return len(entry.shadow)
 
     def confirm_unmoved(self, call: RunningCall, places: tuple[Any, ...], finished: bool) -> None:
-        """The calls that a statement makes may move what its paths lead to."""
+        """Fail if a call that the statement made has changed what its paths lead to."""
         earlier_places, call.earlier_places = call.earlier_places, None if finished else places
         for old, new in zip(earlier_places or (), places, strict=False):
             if (
@@ -121,7 +125,7 @@ class Guards:
         return entry.stored(guess if entry.differs_at(guess) else UNKNOWN)
 
     def stored_twice(self, container: Any, *keys: Any) -> None:
-        """A dict's new key would be taken for the only write, if the other cannot be looked up."""
+        """Two stores into one dict. If a key cannot be looked up, compare the whole dict."""
         entry = self._table.shortcut_entries.get(id(container))
         if isinstance(entry, KeyedEntry) and not all(map(entry.can_look_up, keys)):
             entry.touched()
@@ -216,7 +220,7 @@ class Guards:
         if entry and entry.layout.base == "defaultdict":
             self._check_size(entry)
         elif type(container) is StandIn:
-            self.read_any()  # It may stand in front of one, as a mapping proxy does.
+            self.read_any()  # It may wrap a defaultdict, as a mapping proxy does.
 
     def read_all_if_few(self) -> bool:
         few = len(self._table.defaultdicts) <= _FEW_DEFAULTDICTS or not self._table.shortcut_entries
@@ -230,6 +234,6 @@ class Guards:
         for entry in list(self._table.defaultdicts.values()):
             self._check_size(entry)
 
-    def _check_size(self, entry: Any) -> None:
+    def _check_size(self, entry: Entry) -> None:
         if dict.__len__(entry.target) != len(entry.shadow):
             entry.grown()

@@ -17,9 +17,6 @@ if TYPE_CHECKING:
     from tracer.recorder.child.source.calls import RunningCall
     from tracer.recorder.child.source.points import Point
 
-    Assumption = tuple[dict[str, Any], str, Any]
-    """A library's namespace, a name in it, and the value that a shortcut relies on."""
-
 _OPERATORS = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%",
     ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|",
@@ -30,18 +27,7 @@ _OPERATORS = {
 _EXACT_IN_INT64 = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod, ast.BitAnd, ast.BitXor)
 _PURE_FUNCTIONS = (abs, chr, float, frozenset, int, max, min, ord, round, sorted, str, sum, tuple)
 _PURE_MODULES = ("math",)
-_TEXT_METHODS = (
-    "lower",
-    "upper",
-    "casefold",
-    "title",
-    "strip",
-    "lstrip",
-    "rstrip",
-    "join",
-    "replace",
-    "zfill",
-)
+_TEXT_METHODS = "lower upper casefold title strip lstrip rstrip join replace zfill".split()
 _MAX_DEPTH = 12
 
 
@@ -49,8 +35,21 @@ class NoPath(Exception):
     """The expression's value cannot be found without running it."""
 
 
+class Assumption:
+    """That a name in a library's namespace still has the value that a shortcut relies on."""
+
+    def __init__(self, namespace: dict[str, object], name: str, value: object) -> None:
+        self._namespace, self._name, self._value = namespace, name, value
+
+    def holds(self) -> bool:
+        return self._namespace.get(self._name) is self._value
+
+
 class PathWriter:
-    """In the code that it writes, `V` holds the call's variables and `G` the module's."""
+    """Writes the code for one statement's paths, such as `grid[i]` in `grid[i][j] = 0`.
+
+    In that code, `V` holds the call's variables as last recorded, and `G` the module's.
+    """
 
     def __init__(self, point: Point, call: RunningCall, assumptions: list[Assumption]) -> None:
         self._routine, self._call, self._assumptions = point.routine, call, assumptions
@@ -60,13 +59,13 @@ class PathWriter:
         """If a list: the temporary for each object passed through, and the attribute or `[]`."""
         self.movable = False
         """Whether a call made by the statement could change a path written so far."""
-        self.constants: dict[str, Any] = {}
+        self.constants: dict[str, object] = {}
 
     def mangle(self, name: str) -> str:
         return mangle(name, self._routine.block.class_name)
 
     def resolve(self, node: ast.AST) -> Any:
-        """The function, class or module that a global path means until further notice."""
+        """The function, class or module that a global path means. A change undoes the shortcut."""
         if isinstance(node, ast.Attribute):
             owner = self.resolve(node.value)
             if type(owner) is not ModuleType or self._routine.is_scripts(owner):
@@ -74,7 +73,7 @@ class PathWriter:
             value = vars(owner).get(node.attr, UNKNOWN)
             if not (callable(value) or type(value) is ModuleType):
                 return UNKNOWN
-            self._assumptions.append((vars(owner), node.attr, value))
+            self._assumptions.append(Assumption(vars(owner), node.attr, value))
             return value
         if not isinstance(node, ast.Name) or node.id in self._inner_names:
             return UNKNOWN
@@ -84,7 +83,7 @@ class PathWriter:
         if name in module.values:
             value = module.values[name]
         elif (value := vars(builtins).get(name, UNKNOWN)) is not UNKNOWN:
-            self._assumptions.append((vars(builtins), name, value))
+            self._assumptions.append(Assumption(vars(builtins), name, value))
         if not leaves.is_plain_code(value):
             return UNKNOWN
         module.watched.add(name)
@@ -167,7 +166,7 @@ class PathWriter:
         raise NoPath
 
     def index(self, node: ast.AST, depth: int = 0) -> str:
-        """As `code`, but one of NumPy's integers may give way to the `int` that finds the same."""
+        """As `code`, but a NumPy integer becomes the `int` that finds the same item."""
         if isinstance(node, (ast.Constant, ast.Slice)) or "numpy" not in sys.modules:
             return self.code(node, depth)
         if isinstance(node, ast.Tuple):

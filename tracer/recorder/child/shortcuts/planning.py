@@ -11,12 +11,11 @@ from tracer.recorder.child.objects import callables, classes
 from tracer.recorder.child.objects.entries import UNKNOWN
 from tracer.recorder.child.shortcuts.paths import NoPath, PathWriter
 from tracer.recorder.child.source import syntax
+from tracer.recorder.child.source.points import Shortcut
 from tracer.recorder.child.source.syntax import ast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from tracer.recorder.child.objects.conditions import Conditions
     from tracer.recorder.child.shortcuts.paths import Assumption
     from tracer.recorder.child.source.calls import RunningCall
@@ -27,15 +26,26 @@ _OUTPUT_KEYWORDS = (None, "out", "overwrite_input")
 
 
 class PlannedWrite:
-    """One place that a statement may write. `record` is a line with `{0}` and `{1}` for them."""
+    """One place that a statement may write, as code for its container and for its key.
+
+    `record` is the line that logs it, with `{0}` and `{1}` for those two. `through` says which
+    paths the write could move: those through an item (`[]`), that attribute, or any one (`*`).
+    """
 
     def __init__(self, container: str, key: str, record: str, through: str) -> None:
         self.container, self.key, self.record, self.through = container, key, record, through
         self.is_plain_store = False
 
 
-class Shortcut:
-    """The lines for one statement; none if it cannot write."""
+class UnknownCallee:
+    """A callee that is known only at run time: code for it and for its first argument."""
+
+    def __init__(self, code: str, first_argument: str, arguments: int) -> None:
+        self.code, self.first_argument, self.arguments = code, first_argument, arguments
+
+
+class Planner:
+    """Works out one statement's shortcut, from its syntax and the run's conditions."""
 
     def __init__(
         self, point: Point, call: RunningCall, conditions: Conditions, assumptions: list[Assumption]
@@ -45,24 +55,22 @@ class Shortcut:
         self._paths = PathWriter(point, call, assumptions)
         self._callbacks: list[str] = []
         self._growth: list[str] = []
+        """Lines that record added keys, which paths may then pass through."""
         self._writes: list[PlannedWrite] = []
-        self._callees: list[tuple[str, str, int]] = []
-        """Those known only at run time, each with its first argument and how many it has."""
+        self._callees: list[UnknownCallee] = []
         self._reads_any_key = self._calls_in_target = False
-        self.always_falls_back = point.effects.unbounded
-        """Nothing less than comparing everything will do."""
+        self._falls_back = point.effects.unbounded
+
+    def shortcut(self) -> Shortcut:
         self._plan()
         if len(self._writes) > 1:  # Again, noting what each path passes through.
             self._paths.hops = []
             self._callbacks, self._growth, self._writes, self._callees = [], [], [], []
             self._plan()
-        self.constants = self._paths.constants
-        self.lines = self._callbacks + (
-            ["raise NoShortcut"] if self.always_falls_back else self._body()
-        )
-        has_checks = self.always_falls_back or self._callbacks or self._growth
-        self.writes_early = bool(self.lines and (has_checks or not self._only_stores_at_end()))
-        """Whether something may already be written when the statement calls a function."""
+        lines = self._callbacks + (["raise NoShortcut"] if self._falls_back else self._body())
+        has_checks = self._falls_back or self._callbacks or self._growth
+        writes_early = bool(lines and (has_checks or not self._only_stores_at_end()))
+        return Shortcut(lines, self._paths.constants, writes_early)
 
     def _plan(self) -> None:
         effects = self._effects
@@ -85,17 +93,14 @@ class Shortcut:
                 self._paths.bound_earlier = bound_earlier
                 self._plan_store(target)
         except NoPath:
-            self.always_falls_back = True
+            self._falls_back = True
         self._paths.bound_earlier = frozenset()
         if len(self._callees) == 1 and not self._writes and not effects.repeated:
             # It may turn out to be `heappush` or `items.append`, and the only write.
-            callee, first, arguments = self._callees.pop()
-            self._writes.append(
-                PlannedWrite(callee, first, f"called({{0}}, {{1}}, {arguments})", "[]")
-            )
-        self._growth += [
-            f"harmless({callee}, {arguments})" for callee, _, arguments in self._callees
-        ]
+            callee = self._callees.pop()
+            record = f"called({{0}}, {{1}}, {callee.arguments})"
+            self._writes.append(PlannedWrite(callee.code, callee.first_argument, record, "[]"))
+        self._growth += [f"harmless({each.code}, {each.arguments})" for each in self._callees]
         if self._conditions.has_defaultdict:
             self._plan_reads()
 
@@ -185,7 +190,7 @@ class Shortcut:
         has_output = starred or not keywords.isdisjoint(_OUTPUT_KEYWORDS)
         arguments = callables.ANY_NUMBER if has_output else len(node.args)
         callee = paths.resolve(function)
-        self.always_falls_back |= callee is print and "write" in self._conditions.suspect_names
+        self._falls_back |= callee is print and "write" in self._conditions.suspect_names
         if callee is not UNKNOWN:
             name = callables.library_name(callee) or getattr(function, "attr", "")
             self._reads_any_key |= name in callables.KEY_READERS
@@ -202,7 +207,9 @@ class Shortcut:
         elif isinstance(function, ast.Attribute):
             self._plan_method(node, function, arguments)
         elif not isinstance(function, ast.Lambda):
-            self._callees.append((paths.code(function), self._first_argument(node), arguments))
+            self._callees.append(
+                UnknownCallee(paths.code(function), self._first_argument(node), arguments)
+            )
 
     def _plan_method(self, node: ast.Call, function: ast.Attribute, arguments: int) -> None:
         name = self._paths.mangle(function.attr)
@@ -238,8 +245,11 @@ class Shortcut:
             return f"call.read({assigned[0]!r}) if type({receiver}) is set else None"
         return self._first_argument(node) if method in _KEYED_METHODS else "UNKNOWN"
 
-    def _is_set(self, method: Any) -> bool:
-        return type(self._paths.current_value(method.value)) is set
+    def _is_set(self, method: ast.expr) -> bool:
+        return (
+            isinstance(method, ast.Attribute)
+            and type(self._paths.current_value(method.value)) is set
+        )
 
     def _is_script_call(self, arguments: list[ast.expr]) -> bool:
         """Whether the only argument is what one of the script's functions has just returned."""
@@ -334,7 +344,7 @@ class Shortcut:
 
     def _body(self) -> list[str]:
         writes, hops = self._writes, self._paths.hops or []
-        self.constants["alone"] = len(writes) == 1
+        self._paths.constants["alone"] = len(writes) == 1
         lines = [f"{hop} = None" for hop, _ in hops]
         places = []
         for index, write in enumerate(writes):
@@ -350,9 +360,8 @@ class Shortcut:
             places.append((container, key))
         if self._paths.movable and writes and not self._only_stores_at_end():
             listed = "".join(f"{container}, {key}, " for container, key in places)
-            lines.append(
-                f"if not finished or call.earlier_places: confirm_unmoved(call, ({listed}), finished)"
-            )
+            check = f"confirm_unmoved(call, ({listed}), finished)"
+            lines.append(f"if not finished or call.earlier_places: {check}")
         for index, (write, (container, key)) in enumerate(zip(writes, places, strict=True)):
             for hop, through in hops:
                 if through == write.through or (write.through == "*" and through != "[]"):

@@ -7,34 +7,41 @@ from tracer.recorder.child.objects.scopes import Scope
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
-    from typing import Any
+
+    from tracer.recorder.child.source.points import Point
+
+    Touched = tuple[int, object]
+    """The id of an object that a library may have changed, and the keys if they are known."""
+
+
+class LibraryChanges:
+    """What a library function may still change, once the script's callback has returned to it."""
+
+    __slots__ = ("anything", "touched")
+
+    def __init__(self, anything: bool, touched: list[Touched]) -> None:
+        self.anything, self.touched = anything, touched
 
 
 class RunningCall(Scope):
     """One run of a function, class body or module."""
 
     __slots__ = (
-        "__weakref__",
-        "caller",
-        "earlier_places",
-        "frame",
-        "library_changes",
-        "point",
-        "returned",
+        "__weakref__", "caller", "earlier_places", "frame", "library_changes", "point", "returned",
         "returned_by",
     )  # fmt: skip
     frame: FrameType | None
-    caller: Any
-    point: Any
+    caller: RunningCall | None
+    point: Point
     """The statement that is running."""
-    returned: Any
+    returned: object
     """What the latest call that it made returned, if that can be kept: a key for shortcuts."""
-    returned_by: Any
+    returned_by: Point | None
     """The statement that returned it; None before the first."""
-    earlier_places: Any
+    earlier_places: tuple[object, ...] | None
     """The places that the running statement would have written when it last made a call."""
-    library_changes: Any
-    """What library code beneath this call may go on to change once it returns."""
+    library_changes: LibraryChanges | None
+    """Set if a library function made this call."""
 
-    def __call__(self, frame: FrameType, event: str, arg: Any) -> None:
-        """A paused call is parked as its frame's trace function, to die with its generator."""
+    def __call__(self, frame: FrameType, event: str, arg: object) -> None:
+        """A paused call is stored as its frame's trace function, so it dies with its generator."""

@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 
 class Effects:
-    """The plan of one statement. With `again`, that of a `for` header after its first test."""
+    """The names that one statement binds, and the targets, calls and reads by which it may write.
+
+    With `again`, those of a `for` header after its first test, when the iterable is not evaluated.
+    """
 
     def __init__(self, statement: ParsedStatement, class_name: str, again: bool = False) -> None:
         self.binds: list[str] = []

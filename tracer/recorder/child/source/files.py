@@ -19,6 +19,13 @@ COMPREHENSION_NAMES = ("<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>")
 _LIFETIME_WORDS = {"weakref", "gc", "getrefcount", "resize"}
 
 
+class Definition:
+    """A function, lambda or class, with the name of the class that mangles its private names."""
+
+    def __init__(self, node: Any, class_name: str) -> None:
+        self.node, self.class_name = node, class_name
+
+
 class SourceFile:
     """One parsed file."""
 
@@ -34,7 +41,8 @@ class SourceFile:
         """Names that another call may rebind while the one that reads them is running."""
         self.method_names: set[str] = set()
         self.watches_lifetimes = False
-        self._definitions: dict[int, list[tuple[Any, str]]] = {}
+        """Whether it mentions something, such as `weakref`, that can tell when an object dies."""
+        self._definitions: dict[int, list[Definition]] = {}
         self._blocks: dict[ast.AST, Block] = {}
         self._statement_indexes: dict[ParsedStatement, int] = {}
         self._survey()
@@ -53,7 +61,9 @@ class SourceFile:
                     class_name = node.name
                 elif isinstance(owner, ast.ClassDef) and not isinstance(node, ast.Lambda):
                     self.method_names.add(mangle(node.name, class_name))
-                self._definitions.setdefault(start_of(node)[0], []).append((node, class_name))
+                self._definitions.setdefault(start_of(node)[0], []).append(
+                    Definition(node, class_name)
+                )
                 owner = node
             elif isinstance(node, (ast.Global, ast.Nonlocal)):
                 names = self.rebound_globals if isinstance(node, ast.Global) else self.rebound_cells
@@ -74,20 +84,20 @@ class SourceFile:
         if code.co_name == "<module>":
             return self._block(self.tree, "")
         candidates = [
-            (node, class_name)
-            for node, class_name in self._definitions.get(code.co_firstlineno, ())
-            if getattr(node, "name", "<lambda>") == code.co_name
+            each
+            for each in self._definitions.get(code.co_firstlineno, ())
+            if getattr(each.node, "name", "<lambda>") == code.co_name
         ]
         if len(candidates) > 1:
             # Lambdas on one line: the innermost one whose body holds the first instruction.
-            _, _, (start, end) = next(offsets.instructions(code), ([], "", ((0, 0), (0, 0))))
+            start, end = offsets.first_span(code)
             holders = [
                 each
                 for each in candidates
-                if start_of(each[0].body) <= start and end <= end_of(each[0].body)
+                if start_of(each.node.body) <= start and end <= end_of(each.node.body)
             ]
-            candidates = sorted(holders, key=lambda each: start_of(each[0]))[-1:] or candidates
-        return self._block(*candidates[0]) if candidates else None
+            candidates = sorted(holders, key=lambda each: start_of(each.node))[-1:] or candidates
+        return self._block(candidates[0].node, candidates[0].class_name) if candidates else None
 
     def _block(self, node: ast.AST, class_name: str) -> Block:
         if node not in self._blocks:

@@ -12,8 +12,12 @@ if TYPE_CHECKING:
 
     from tracer.recorder.child.source.statements import Block, ParsedStatement
 
-    Route = tuple[list[ParsedStatement], ParsedStatement | None]
+
+class Route:
     """The inferred statements passed on the way, and the one arrived at: None for the exit."""
+
+    def __init__(self, inferred: list[ParsedStatement], arrival: ParsedStatement | None) -> None:
+        self.inferred, self.arrival = inferred, arrival
 
 
 def between(
@@ -24,19 +28,17 @@ def between(
 ) -> tuple[str, list[ParsedStatement]]:
     """Return how `done` went, given what came next, and the inferred statements after it."""
     if done.kind not in TESTS:
-        inferred, arrival = _route(block, _onward(block, done))
-        return "run", inferred if arrival is following else []
+        route = _route(block, _onward(block, done))
+        return "run", route.inferred if route.arrival is following else []
     known = constant_truth(done.node) if known is None else known
-    (if_true, true_arrival), (if_false, false_arrival) = _ways(block, done)
-    if true_arrival is following and known is not False:
-        # `if ready: pass` leads to the same place either way.
-        unsure = false_arrival is following and not known
-        return (
-            ("run", [each for each in if_true if each in if_false]) if unsure else ("true", if_true)
-        )
+    if_true, if_false = _ways(block, done)
+    if if_true.arrival is following and known is not False:
+        if if_false.arrival is following and not known:  # As after `if ready: pass`.
+            return "run", [each for each in if_true.inferred if each in if_false.inferred]
+        return "true", if_true.inferred
     if following and done.holds(following):
         return "true", []
-    return "false", if_false if false_arrival is following else []
+    return "false", if_false.inferred if if_false.arrival is following else []
 
 
 def _ways(block: Block, test: ParsedStatement) -> tuple[Route, Route]:
@@ -46,21 +48,21 @@ def _ways(block: Block, test: ParsedStatement) -> tuple[Route, Route]:
 
 def hides_its_way(block: Block, test: ParsedStatement) -> bool:
     """Whether the same statement is seen next either way, as after `for first in items: break`."""
-    (_, true_arrival), (_, false_arrival) = _ways(block, test)
-    return true_arrival is false_arrival
+    if_true, if_false = _ways(block, test)
+    return if_true.arrival is if_false.arrival
 
 
 def opening(block: Block) -> list[ParsedStatement]:
     """The inferred statements that a call runs before any that is seen."""
     body = block.node.body
-    return _route(block, body[0])[0] if isinstance(body, list) and body else []
+    return _route(block, body[0]).inferred if isinstance(body, list) and body else []
 
 
 def first_seen(block: Block) -> ParsedStatement | None:
     body = block.node.body
     if not isinstance(body, list):
         return block.statements[block.node]
-    return _route(block, body[0])[1] if body else None
+    return _route(block, body[0]).arrival if body else None
 
 
 def repeats(block: Block, statement: ParsedStatement) -> bool:
@@ -69,15 +71,15 @@ def repeats(block: Block, statement: ParsedStatement) -> bool:
     if spins(block, statement):
         return True
     onward = node.body[0] if isinstance(node, syntax.LOOPS) else _onward(block, statement)
-    return _route(block, onward)[1] is statement
+    return _route(block, onward).arrival is statement
 
 
 def spins(block: Block, statement: ParsedStatement) -> bool:
     """Whether this is `while True: pass`, in which nothing else would ever be seen."""
     if statement.kind != "while" or not constant_truth(statement.node):
         return False
-    inferred, arrival = _route(block, statement.node.body[0])  # type: ignore[attr-defined]
-    return arrival is statement or (statement in inferred and arrival is None)
+    route = _route(block, statement.node.body[0])  # type: ignore[attr-defined]
+    return route.arrival is statement or (statement in route.inferred and route.arrival is None)
 
 
 def _route(block: Block, node: Any) -> Route:
@@ -85,10 +87,10 @@ def _route(block: Block, node: Any) -> Route:
     visited = set()
     while node is not None:
         if isinstance(node, tuple):
-            return inferred, block.statements[node[0]].closing
+            return Route(inferred, block.statements[node[0]].closing)
         statement = block.statements.get(node)
         if statement and not statement.inferred:
-            return inferred, statement
+            return Route(inferred, statement)
         if statement:
             inferred.append(statement)
         if node in visited:
@@ -101,7 +103,7 @@ def _route(block: Block, node: Any) -> Route:
             node = _otherwise(block, node)
         else:
             node = _onward(block, statement) if statement else _after(block, node)
-    return inferred, None
+    return Route(inferred, None)
 
 
 def _onward(block: Block, statement: ParsedStatement) -> Any:
@@ -117,19 +119,21 @@ def _onward(block: Block, statement: ParsedStatement) -> Any:
 
 def _otherwise(block: Block, node: Any) -> Any:
     if isinstance(node, ast.ExceptHandler):
-        parent, handlers, index = block.places[node]
-        return next(iter(handlers[index + 1 :] or parent.finalbody), None)
+        place = block.places[node]
+        assert isinstance(place.parent, syntax.TRIES)
+        return next(iter(place.siblings[place.index + 1 :] or place.parent.finalbody), None)
     return node.orelse[0] if getattr(node, "orelse", None) else _after(block, node)
 
 
 def _after(block: Block, node: Any) -> Any:
     """The node that runs when this one ends; the exit of a `with` is a 1-tuple of its node."""
     while node in block.places:
-        parent, siblings, index = block.places[node]
-        if index + 1 < len(siblings):
-            return siblings[index + 1]
-        if isinstance(parent, (ast.ExceptHandler, ast.match_case)):
-            parent, siblings, _ = block.places[parent]
+        place = block.places[node]
+        if place.index + 1 < len(place.siblings):
+            return place.siblings[place.index + 1]
+        if isinstance(place.parent, (ast.ExceptHandler, ast.match_case)):
+            place = block.places[place.parent]
+        parent, siblings = place.parent, place.siblings
         if isinstance(parent, syntax.LOOPS) and siblings is parent.body:
             return parent
         if isinstance(parent, syntax.WITHS):
@@ -146,7 +150,7 @@ def _after(block: Block, node: Any) -> Any:
 def _jump(block: Block, keyword: ast.AST) -> Any:
     node = keyword
     while node in block.places:
-        parent, siblings, _ = block.places[node]
+        parent, siblings = block.places[node].parent, block.places[node].siblings
         leaves_loop = isinstance(parent, syntax.LOOPS) and siblings is parent.body
         if leaves_loop and not isinstance(keyword, ast.Return):
             return _after(block, parent) if isinstance(keyword, ast.Break) else parent

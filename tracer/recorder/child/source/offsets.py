@@ -21,12 +21,24 @@ if TYPE_CHECKING:
     from tracer.recorder.child.source.statements import Block, ParsedStatement, Position
 
     Span = tuple[Position, Position]
-    Instruction = tuple[list[int], str, Span]
-    """Its offsets (with those of its EXTENDED_ARG prefixes), its name and its source span."""
 
 STARTS, COMES_ROUND, HAS_ITEM = range(3)
 """The stages of a `for` header. The last is watched for only where nothing else would show it."""
 _CACHE, _EXTENDED_ARG = opmap["CACHE"], opmap["EXTENDED_ARG"]
+
+
+class Instruction:
+    """`offsets` has those of its EXTENDED_ARG prefixes, then its own."""
+
+    __slots__ = ("name", "offsets", "span")
+
+    def __init__(self, offsets: list[int], name: str, span: Span) -> None:
+        self.offsets, self.name, self.span = offsets, name, span
+
+
+def first_span(code: CodeType) -> Span:
+    """Where the first instruction is in the source; before all of it, if none has a place."""
+    return next((each.span for each in instructions(code)), ((0, 0), (0, 0)))
 
 
 def instructions(code: CodeType) -> Iterator[Instruction]:
@@ -43,7 +55,7 @@ def instructions(code: CodeType) -> Iterator[Instruction]:
             continue
         line, end_line, column, end_column = place
         if started and line and end_line and column is not None and end_column:
-            yield offsets, opname[opcode], ((line, column), (end_line, end_column))
+            yield Instruction(offsets, opname[opcode], ((line, column), (end_line, end_column)))
         started = started or opname[opcode] == "RESUME"
         offsets = []
 
@@ -61,43 +73,43 @@ def find_starts(code: CodeType, block: Block) -> dict[int, tuple[ParsedStatement
     after_fusion: set[int] = set()
     previous, previous_name = None, ""
     for instruction in instructions(code):
-        span = instruction[2]
+        span = instruction.span
         if span not in owners:
             owners[span] = block.statement_at(*span)
         if owner := owners[span]:
             owned.setdefault(owner, []).append(instruction)
         if owner is not previous:
-            after_others.add(instruction[0][0])
+            after_others.add(instruction.offsets[0])
             if previous_name == "STORE_FAST_LOAD_FAST":
-                after_fusion.add(instruction[0][0])
-        previous, previous_name = owner, instruction[1]
+                after_fusion.add(instruction.offsets[0])
+        previous, previous_name = owner, instruction.name
 
     starts: dict[int, tuple[ParsedStatement, int]] = {}
 
     def mark(found: list[Instruction], statement: ParsedStatement, stage: int = STARTS) -> None:
-        for offsets, _, _ in found:
-            starts.update(dict.fromkeys(offsets, (statement, stage)))
+        for instruction in found:
+            starts.update(dict.fromkeys(instruction.offsets, (statement, stage)))
 
     for statement in block.statements.values():
         own = owned.get(statement, [])
         if flow.spins(block, statement):
             statement.inferred = False
             inside = [each for inner in owned if statement.holds(inner) for each in owned[inner]]
-            mark([each for each in own + inside if each[1] == "JUMP_BACKWARD"], statement)
+            mark([each for each in own + inside if each.name == "JUMP_BACKWARD"], statement)
         elif statement.inferred or not own:
             continue
         elif statement.kind == "pass" or (
             statement.kind == "while" and constant_truth(statement.node)
         ):
-            mark(own, statement)  # Its NOP may have given way to a jump at the same place.
+            mark(own, statement)  # The compiler may have replaced its NOP by a jump.
         else:
             if statement.closing:
                 mark(_exits(own, after_others), statement.closing)
             mark(_copies(own[0], own), statement)
             # From 3.13 a copy's first instruction may be fused with the statement before it.
-            mark([each for each in own if each[0][0] in after_fusion], statement)
+            mark([each for each in own if each.offsets[0] in after_fusion], statement)
             # The last one is the loop's own: any before it belong to comprehensions.
-            turns = [each for each in own if each[1] in ("FOR_ITER", "GET_ANEXT")]
+            turns = [each for each in own if each.name in ("FOR_ITER", "GET_ANEXT")]
             if statement.kind == "for" and turns:
                 copies = _copies(turns[-1], own)
                 mark(copies, statement, COMES_ROUND)
@@ -114,8 +126,10 @@ def _exits(own: list[Instruction], after_others: set[int]) -> list[Instruction]:
     """
     starts, exits, in_header = _copies(own[0], own), [], True
     for index, instruction in enumerate(own):
-        offsets, name, span = instruction
-        nones = [each[1:] for each in own[index : index + 3]] == [("LOAD_CONST", span)] * 3
+        offsets, name, span = instruction.offsets, instruction.name, instruction.span
+        nones = [(each.name, each.span) for each in own[index : index + 3]] == [
+            ("LOAD_CONST", span)
+        ] * 3
         in_header = instruction in starts or (in_header and not nones and name != "PUSH_EXC_INFO")
         if not in_header or (offsets[0] in after_others and instruction not in starts):
             in_header = False
@@ -124,5 +138,7 @@ def _exits(own: list[Instruction], after_others: set[int]) -> list[Instruction]:
 
 
 def _copies(original: Instruction, candidates: list[Instruction]) -> list[Instruction]:
-    family = original[1][: len("LOAD_FAST")]  # LOAD_FAST_CHECK and its kin vary between copies.
-    return [each for each in candidates if each[2] == original[2] and each[1].startswith(family)]
+    family = original.name[: len("LOAD_FAST")]  # LOAD_FAST_CHECK and its kin vary between copies.
+    return [
+        each for each in candidates if each.span == original.span and each.name.startswith(family)
+    ]

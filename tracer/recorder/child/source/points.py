@@ -11,43 +11,63 @@ from tracer.recorder.child.source.syntax import ast
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
+    from types import FrameType
     from typing import Any
 
-    from tracer.recorder.child.shortcuts.planning import Shortcut
     from tracer.recorder.child.source.calls import RunningCall
     from tracer.recorder.child.source.routines import Routine
     from tracer.recorder.child.source.statements import ParsedStatement
 
-    Hook = Callable[[Any, str, Any], Any]
+    Hook = Callable[[FrameType, str, Any], Any]
+    """A trace function. It returns the one for the frame's next event, or None for itself."""
+    WayOut = tuple[int, bool, "Point | None"]
+    """How a step ended, for compiled code: its action, whether it binds, and the next point."""
 
 
 _GUARDING_NODES = (ast.Try, ast.TryStar, ast.With, ast.AsyncWith)
 _TRIALS = 2
 
 
+class Shortcut:
+    """Lines of Python that record one statement's writes; none if it cannot write."""
+
+    def __init__(self, lines: list[str], constants: dict[str, object], writes_early: bool) -> None:
+        self.lines, self.constants = lines, constants
+        self.writes_early = writes_early
+        """Whether something may already be written when the statement calls a function."""
+
+
 class Point:
-    """A statement that is running, or a pause between statements if it is not `logged`."""
+    """A place in a routine where a step can start, with all that is known about its statement.
+
+    A point that is not `logged` makes no step: it stands for the time before a call's first
+    statement, the time after an exception, or the exit of a `with`.
+    """
 
     effects: Effects
     shortcut: Shortcut | None
 
-    def __init__(self, routine: Routine, statement: Any, stage: int = STARTS) -> None:
+    def __init__(
+        self, routine: Routine, statement: ParsedStatement | None, stage: int = STARTS
+    ) -> None:
         self.routine, self.stage = routine, stage
-        self.statement: ParsedStatement = statement
+        self.statement: ParsedStatement = statement  # type: ignore[assignment]  # If `logged`.
         self.logged = statement is not None and statement.kind != "closing"
         self.runs = 0
         self.prepared = False
         self.repeats = False
         self.binds: tuple[str, ...] = ()
         self.global_binds: tuple[str, ...] = ()
+        """The names that it binds whenever it succeeds."""
         self.rereads: tuple[str, ...] = ()
         self.global_rereads: tuple[str, ...] = ()
+        """The names that it may have bound, which are compared when it ends."""
         self.cells_in_paths: tuple[str, ...] = ()
         """Variables that lead to a written place, and that a callee may rebind with `nonlocal`."""
         self.routes: dict[Point | None, tuple[str, list[ParsedStatement]]] = {}
-        self.edges: dict[int, tuple[int, bool, Point]] = {}
-        """For the compiled hook, by offset: the action, whether it binds, and the next point."""
-        self.exits: dict[int, tuple[int, bool, None]] = {}
+        self.edges: dict[int, WayOut] = {}
+        self.exits: dict[int, WayOut] = {}
+        """The ways out that the compiled hook knows, by offset: to a statement, or by returning."""
         self.trials = self.call_trials = 0
         """How often the shortcut has yet to agree: at the statement's end, and at its calls."""
         self.is_refused = False
@@ -71,7 +91,7 @@ class Point:
         self.writes_early = self.logged
         """Whether something may already be written when the statement calls a function."""
         self.settles_at_calls = self.logged
-        """Whether its calls need the general hook, to record that or to check that it is not so."""
+        """Whether its calls need the general hook, to record early writes or to check for them."""
         self.hook: Hook = self.routine.general_hook
         self.edges.clear()
         self.exits.clear()
@@ -111,7 +131,7 @@ class Point:
         return self.routes[following]
 
     def outside_comprehensions(self, names: Iterable[str]) -> Iterable[str]:
-        """From 3.12 a comprehension's variables take the frame's places until it has unwound."""
+        """Less the comprehensions' own: from 3.12 these overwrite the frame's while they run."""
         inner = self.effects.comprehension_names if self.logged else None
         return [name for name in names if name not in inner] if inner else names
 
@@ -122,7 +142,7 @@ class Point:
         """Whether an exception raised here runs any more of the function's code."""
         places, node = self.routine.block.places, self.statement.node
         while node in places:
-            node = places[node][0]
+            node = places[node].parent
             if isinstance(node, _GUARDING_NODES):
                 return True
         return False

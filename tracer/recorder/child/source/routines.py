@@ -15,7 +15,7 @@ from tracer.recorder.child.source.syntax import ast
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from types import CodeType
+    from types import CodeType, FrameType
     from typing import Any
 
     from tracer.recorder.child.journal import Journal
@@ -29,6 +29,8 @@ _VARARGS, _VARKEYWORDS, _GENERATOR, _COROUTINE, _ASYNC_GENERATOR = 0x4, 0x8, 0x2
 
 
 class Routine:
+    """A function, class body or module of the script's: its variables and its points."""
+
     def __init__(
         self,
         code: CodeType,
@@ -40,11 +42,12 @@ class Routine:
         self.code, self.source, self.block, self.module = code, source, block, module
         self._journal, self.general_hook = context.journal, context.general_hook
         self._script_namespaces = context.script_namespaces
-        self._actions: dict[tuple[Any, ...], int] = {}
+        self._actions: dict[tuple[ParsedStatement | None, str, tuple[str, ...]], int] = {}
         self.kind = _kind(code, block)
         self.places: Places | None = None
         self.parameters: tuple[str, ...] = ()
         self.shared_cells: tuple[str, ...] = ()
+        """Variables that another call may rebind while this one runs."""
         self.cells: tuple[str, ...] = ()
         self.bound_at_start: tuple[str, ...] = ()
         if self.kind not in ("module", "class"):
@@ -71,8 +74,8 @@ class Routine:
             "functions", {**row, "parameters": self.parameters} if self.parameters else row
         )
         self.runs = 0
-        self.begin: Callable[[Any, RunningCall], Any] | None = None
-        """Once the routine is hot: compiled code that opens a call of it."""
+        self.begin: Callable[[FrameType, RunningCall], Hook | None] | None = None
+        """Once the routine has run often: compiled code that opens a call of it."""
 
     def _name(self) -> str:
         if self.kind != "module":
@@ -89,8 +92,8 @@ class Routine:
         }
         positional, keyword_only = code.co_argcount, code.co_kwonlyargcount
         names, rest = code.co_varnames, positional + keyword_only
-        star = names[rest : rest + bool(code.co_flags & _VARARGS)]
-        stars = names[rest + len(star) :][: bool(code.co_flags & _VARKEYWORDS)]
+        star = (names[rest],) if code.co_flags & _VARARGS else ()
+        stars = (names[rest + len(star)],) if code.co_flags & _VARKEYWORDS else ()
         self.parameters = names[:positional] + star + names[positional:rest] + stars
         free = tuple(name for name in code.co_freevars if name in self.places)
         self.bound_at_start = self.parameters + free
@@ -131,8 +134,7 @@ class Routine:
                 if type(inner) is type(code) and inner.co_name in COMPREHENSION_NAMES:
                     pending.append(inner)
                     if inner.co_name == "<genexpr>":
-                        spans = (span for _, _, span in offsets.instructions(inner))
-                        statement = self.block.statement_at(*next(spans, ((0, 0), (0, 0))))
+                        statement = self.block.statement_at(*offsets.first_span(inner))
                         yield inner, self.points.get((statement, STARTS))  # type: ignore[arg-type]
 
     def is_scripts(self, value: Any) -> bool:

@@ -9,6 +9,8 @@ from tracer.recorder.child.own_frames import OWN_FOLDER
 
 
 class Scrubber:
+    """Removes the script's folder, Python's and ours from the paths in a message."""
+
     def __init__(self, script: str) -> None:
         standard = os.path.dirname(os.__file__)
         folders = {os.path.dirname(os.path.realpath(script)), os.path.dirname(script)}

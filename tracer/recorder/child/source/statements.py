@@ -8,6 +8,7 @@ from tracer.recorder.child.source.syntax import ast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     Position = tuple[int, int]
@@ -80,18 +81,27 @@ class ParsedStatement:
         return self.body is not None and self.body[0] <= other.start < self.body[1]
 
 
+class TreePlace:
+    """Where a node stands: its parent, the list that it is in, and its index there."""
+
+    __slots__ = ("index", "parent", "siblings")
+
+    def __init__(self, parent: ast.AST, siblings: Sequence[ast.AST], index: int) -> None:
+        self.parent, self.siblings, self.index = parent, siblings, index
+
+
 class Block:
     """The statements of one module, class, function or lambda."""
 
     def __init__(self, node: Any, class_name: str) -> None:
         self.node, self.class_name = node, class_name
         self.statements: dict[ast.AST, ParsedStatement] = {}
-        self.places: dict[ast.AST, tuple[Any, list[Any], int]] = {}
-        """For every node: its parent, the list that it stands in, and its index there."""
+        self.places: dict[ast.AST, TreePlace] = {}
         self.globals: set[str] = set()
         self.shares_lines = False
         """Two statements touch one line, so that line events cannot tell them apart."""
         self._ends: list[tuple[int, int, ParsedStatement | None]] = []
+        """The first and the last line of each statement or header, in order."""
         if isinstance(node, ast.Lambda):
             self.statements[node] = ParsedStatement(node, "lambda", None)
             return
@@ -104,7 +114,7 @@ class Block:
         self, parent: Any, nodes: list[Any], loop: ParsedStatement | None, handlers: tuple[str, ...]
     ) -> None:
         for index, node in enumerate(nodes):
-            self.places[node] = parent, nodes, index
+            self.places[node] = TreePlace(parent, nodes, index)
             caught = handlers
             if isinstance(node, ast.ExceptHandler) and node.name:
                 caught += (mangle(node.name, self.class_name),)
