@@ -18,7 +18,6 @@ from tracer.recorder.child.objects import callables, classes, frames, leaves
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
-    from typing import Any
 
     from tracer.recorder.child.hook.state import HookState
     from tracer.recorder.child.objects.table import ObjectTable
@@ -71,7 +70,7 @@ def _wrapped_by(wrapper: object, method: str, table: ObjectTable) -> list[object
     return wrapped if all(type(each) is list or type(each) is dict for each in wrapped) else []
 
 
-def _finds_writer(values: list[Any], state: HookState, table: ObjectTable) -> bool:
+def _finds_writer(values: list[object], state: HookState, table: ObjectTable) -> bool:
     """Whether these lead to a function that could change the script's data unannounced."""
     # Recorded objects were looked at when they were filled, and usually hold no such function.
     passed_over = {} if table.conditions.has_stored_writer else table.shortcut_entries
@@ -95,7 +94,7 @@ def _finds_writer(values: list[Any], state: HookState, table: ObjectTable) -> bo
     return False
 
 
-def _is_code(value: Any) -> bool:
+def _is_code(value: object) -> bool:
     """Functions, modules and classes are not searched: they lead to the whole interpreter."""
     kind = type(value)
     return (

@@ -109,7 +109,7 @@ class Recorder:
         self.active = False
         self._state.close_fast_path()
 
-    def on_call(self, frame: FrameType, event: str, arg: Any) -> Hook | None:
+    def on_call(self, frame: FrameType, event: str, arg: object) -> Hook | None:
         """The global trace function."""
         if self._calls_until_check:
             self._calls_until_check -= 1
@@ -132,7 +132,7 @@ class Recorder:
             return None
         return self._handle(self._called, frame, verdict)
 
-    def on_event(self, frame: FrameType, event: str, arg: Any) -> Hook | None:
+    def on_event(self, frame: FrameType, event: str, arg: object) -> Hook | None:
         """The general trace function of a frame, right for every case."""
         if event == "line" or event == "opcode":
             routine: Any = self._verdicts[id(frame.f_code)]
@@ -336,7 +336,7 @@ class Recorder:
         call.point = routine.raised
         return self.on_event
 
-    def _returned(self, call: RunningCall, point: Point, value: Any) -> Hook | None:
+    def _returned(self, call: RunningCall, point: Point, value: object) -> Hook | None:
         assert call.frame
         routine = point.routine
         operation = routine.operation_at(call.frame.f_lasti)
@@ -355,7 +355,7 @@ class Recorder:
         self.leave(call, RETURN if returns else UNWIND, value)
         return None
 
-    def leave(self, call: RunningCall, how: int, value: Any) -> None:
+    def leave(self, call: RunningCall, how: int, value: object) -> None:
         """Log that a call has returned, paused or been unwound. Compiled hooks call this too."""
         caller = self._state.call = call.caller
         returns_writer = False
@@ -389,7 +389,7 @@ class Recorder:
             self._state.frame = caller.frame
 
 
-def _variables_of(frame: FrameType, routine: Routine) -> Any:
+def _variables_of(frame: FrameType, routine: Routine) -> object:
     if routine.kind == "module":
         return frame.f_globals
     if routine.kind != "class":
@@ -398,7 +398,7 @@ def _variables_of(frame: FrameType, routine: Routine) -> Any:
     return namespace if classes.inherits(type(namespace), dict) else {}
 
 
-def _pause(routine: Routine, value: Any) -> tuple[int, Any]:
+def _pause(routine: Routine, value: object) -> tuple[int, object]:
     if not routine.is_async:
         return YIELD, value
     if classes.name_of(type(value)) == "async_generator_wrapped_value":

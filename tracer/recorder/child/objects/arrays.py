@@ -29,7 +29,7 @@ class ArrayEntry(Entry):
     shape: tuple[int, ...]
     is_readable: bool
 
-    def snapshot_items(self, target: Any) -> list[Encoded]:
+    def snapshot_items(self, target: object) -> list[Encoded]:
         array, table = self.layout.plain_array(target), self.table
         is_readable = memory.is_readable(array)
         if is_readable and array.size > FEW_ITEMS:
@@ -47,10 +47,10 @@ class ArrayEntry(Entry):
             self.shadow = items if table.holding else table.stand_ins(items)
         return table.encode_with_room(items)
 
-    def _items(self, flat: NumpyArray, start: int, stop: int) -> list[Any]:
+    def _items(self, flat: NumpyArray, start: int, stop: int) -> list[object]:
         return items_of(flat[start:stop])
 
-    def type_index(self, target: Any) -> int:
+    def type_index(self, target: object) -> int:
         layouts, name = self.table.layouts, self.layout.name
         if not self.is_readable:
             return layouts.type_index(name, "scalar", WRAPPER)
@@ -59,10 +59,10 @@ class ArrayEntry(Entry):
     def work(self) -> int:
         return _WORK_OF_AN_ARRAY + len(self.shadow) // 4
 
-    def sync_items(self, target: Any) -> None:
+    def sync_items(self, target: object) -> None:
         self._compare(target, None)
 
-    def _compare(self, target: Any, known_changes: NumpyArray | None) -> None:
+    def _compare(self, target: object, known_changes: NumpyArray | None) -> None:
         array, table = self.layout.plain_array(target), self.table
         is_readable = memory.is_readable(array)
         if (array.dtype, array.shape, is_readable) != (self.dtype, self.shape, self.is_readable):
@@ -100,7 +100,7 @@ class ArrayEntry(Entry):
         [item] = self._items(self.shadow, index, index + 1)
         self.table.write((SET, self.number, index, self.table.encode_item(item)))
 
-    def held(self) -> list[Any]:
+    def held(self) -> list[object]:
         return self.shadow if self.dtype.hasobject else []
 
     def release(self) -> None:
@@ -108,7 +108,7 @@ class ArrayEntry(Entry):
         if self.dtype.hasobject:
             self.shadow = self.table.stand_ins(self.shadow)
 
-    def _flat_index(self, key: Any) -> int | None:
+    def _flat_index(self, key: object) -> int | None:
         """The place of one element, for a key that has an integer for every axis."""
         indexes = key if type(key) is tuple else (key,)
         if len(indexes) != len(self.shape) or self.layout.overrides_items or not self.is_readable:
@@ -120,13 +120,13 @@ class ArrayEntry(Entry):
             place = place * length + index % length
         return place
 
-    def item(self, key: Any) -> Any:
+    def item(self, key: object) -> object:
         place = self._flat_index(key)
         if place is None or self.dtype.kind not in "iu":
             raise NoShortcut
         return self.shadow[place]
 
-    def stored(self, key: Any) -> Any:
+    def stored(self, key: object) -> object:
         place = self._flat_index(key)
         # In an array that is not contiguous, one element may stand at several places.
         if place is not None and self.table.families.is_alone(self) and self.target.flags.forc:
@@ -136,10 +136,10 @@ class ArrayEntry(Entry):
             self.touched()
         return None
 
-    def attribute(self, name: str) -> Any:
+    def attribute(self, name: str) -> object:
         raise NoShortcut
 
-    def called(self, method: str, key: Any) -> None:
+    def called(self, method: str, key: object) -> None:
         if method not in IN_PLACE_METHODS:
             raise NoShortcut  # It may have been given another array to write to.
         self.touched()
@@ -155,7 +155,7 @@ class MaskedArrayEntry(ArrayEntry):
     mask: NumpyArray
     """A flat copy. A record has a mask for each field."""
 
-    def _read_mask(self, target: Any) -> NumpyArray:
+    def _read_mask(self, target: object) -> NumpyArray:
         array = self.layout.plain_array(target)
         ndarray, mask = type(array), object.__getattribute__(target, "__dict__").get("_mask")
         if issubclass(type(mask), ndarray):
@@ -166,25 +166,25 @@ class MaskedArrayEntry(ArrayEntry):
         nothing_masked.fill(False)
         return nothing_masked
 
-    def snapshot_items(self, target: Any) -> list[Encoded]:
+    def snapshot_items(self, target: object) -> list[Encoded]:
         self.mask = self._read_mask(target)
         return super().snapshot_items(target)
 
-    def _items(self, flat: NumpyArray, start: int, stop: int) -> list[Any]:
+    def _items(self, flat: NumpyArray, start: int, stop: int) -> list[object]:
         items, mask = items_of(flat[start:stop]), items_of(self.mask[start:stop])
         return list(map(under_mask, items, mask))
 
-    def sync_items(self, target: Any) -> None:
+    def sync_items(self, target: object) -> None:
         old, self.mask = self.mask, self._read_mask(target)
         if (old.dtype, old.shape) != (self.mask.dtype, self.mask.shape):
             self.reset(target)
         else:
             self._compare(target, differences(self.mask, old))
 
-    def item(self, key: Any) -> Any:
+    def item(self, key: object) -> object:
         raise NoShortcut
 
-    def stored_attribute(self, name: str) -> Any:
+    def stored_attribute(self, name: str) -> object:
         raise NoShortcut
 
     def touched(self) -> None:

@@ -143,7 +143,7 @@ def library_name(callee: Any) -> str:
     return classes.name_of(callee) if classes.inherits(kind, type) else ""
 
 
-def writes_first_argument(callee: Any) -> bool:
+def writes_first_argument(callee: object) -> bool:
     return (
         type(callee) is BuiltinFunctionType
         and type(callee.__self__) is ModuleType
@@ -201,7 +201,7 @@ def _builtin_is_harmless(callee: Any, arguments: int) -> bool:
     return module in _HARMLESS_MODULES or name in _HARMLESS_FUNCTIONS.get(module, ())
 
 
-def is_harmless_anywhere(callee: Any, arguments: int = ANY_NUMBER) -> bool:
+def is_harmless_anywhere(callee: object, arguments: int = ANY_NUMBER) -> bool:
     """For a callable that is passed around, so that its callbacks have not been looked at."""
     if type(callee) is FunctionType and not str(callee.__module__).startswith("numpy"):
         return True

@@ -15,7 +15,7 @@ _MASKED = StandIn(None, ["value", "--"])
 _NOT_A_TIME = -(2**63)
 
 
-def items_of(flat: NumpyArray) -> list[Any]:
+def items_of(flat: NumpyArray) -> list[object]:
     """The elements as NumPy prints them. One that NumPy cannot read is given as its bytes."""
     if flat.dtype.names:
         columns = (flat[name] for name in flat.dtype.names)
@@ -34,10 +34,10 @@ def unreadable(data: bytes) -> StandIn:
     return StandIn(None, ["opaque", f"<bytes {data.hex()}>"])
 
 
-def _simple_items(flat: NumpyArray) -> list[Any]:
+def _simple_items(flat: NumpyArray) -> list[object]:
     """`tolist` alone would widen a float32, and turn some dates into counts."""
     dtype = flat.dtype
-    items: list[Any]
+    items: list[object]
     if dtype.kind == "M" and dtype.name != "datetime64":  # With no unit, it is only a count.
         items = flat.astype(str).tolist()
     elif dtype.kind in "mM":
@@ -55,14 +55,14 @@ def _texts(flat: NumpyArray) -> list[str]:
     return with_all_digits(lambda: list(map(str, flat)))
 
 
-def _nested(items: list[Any], shape: tuple[int, ...]) -> list[Any]:
+def _nested(items: list[object], shape: tuple[int, ...]) -> list[object]:
     if len(shape) == 1:
         return items
     size = len(items) // max(shape[0], 1)
     return [_nested(items[row * size : (row + 1) * size], shape[1:]) for row in range(shape[0])]
 
 
-def under_mask(item: Any, mask: Any) -> Any:
+def under_mask(item: Any, mask: Any) -> object:
     """`mask` is nested as `item` is, with True for each part that is to read as `--`."""
     if type(mask) is bool:
         return _MASKED if mask else item

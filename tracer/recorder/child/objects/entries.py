@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from tracer.recorder.child.objects.layouts import Layout
     from tracer.recorder.child.objects.table import ObjectTable
 
-UNKNOWN: Any = object()
+UNKNOWN: object = object()
 """A key that could not be worked out, or a field that is not there."""
-_NO_FIELDS: dict[str, Any] = {}
+_NO_FIELDS: dict[str, object] = {}
 target_of, shadow_of, _fields_of = map(attrgetter, ("target", "shadow", "fields"))
 
 # What comparing costs, in items of a list: an object in a batch, a batch, an object on its own.
@@ -49,7 +49,7 @@ def confirm_identical(*pairs: tuple[Iterable[Any], Iterable[Any]]) -> int | None
     return work
 
 
-def _has_python_setter(descriptor: Any) -> bool:
+def _has_python_setter(descriptor: object) -> bool:
     return type(descriptor) is property and type(descriptor.fset) is classes.FunctionType
 
 
@@ -65,7 +65,7 @@ class Entry:
         self.fields = _NO_FIELDS
         self.visit = 0
 
-    def snapshot(self, target: Any) -> tuple[int, list[Encoded], list[Encoded]]:
+    def snapshot(self, target: object) -> tuple[int, list[Encoded], list[Encoded]]:
         """Take a new shadow, and return the operands of a `new` or `reset` record."""
         items = self.snapshot_items(target)
         fields: list[Encoded] = []
@@ -75,10 +75,10 @@ class Entry:
                 fields += valid_text(name), self._keep_field(name, value)
         return self.type_index(target), items, fields
 
-    def reset(self, target: Any) -> None:
+    def reset(self, target: object) -> None:
         self.table.write((RESET, self.number, *self.snapshot(target)))
 
-    def sync(self, target: Any) -> None:
+    def sync(self, target: object) -> None:
         if type(target) is not self.layout.kind:  # `__class__` was assigned.
             self.layout = self.table.layouts.of(type(target))
             self.reset(target)
@@ -122,21 +122,21 @@ class Entry:
         """What `sync` costs."""
         return _WORK_ALONE + 3 * (len(self.shadow) + 4 * len(self.fields))
 
-    def type_index(self, target: Any) -> int:
+    def type_index(self, target: object) -> int:
         return self.layout.type_index
 
-    def snapshot_items(self, target: Any) -> list[Encoded]:
+    def snapshot_items(self, target: object) -> list[Encoded]:
         self.shadow = ()
         return []
 
-    def sync_items(self, target: Any) -> None:
+    def sync_items(self, target: object) -> None:
         pass
 
-    def held(self) -> Iterable[Any]:
+    def held(self) -> Iterable[object]:
         """The items in the shadow."""
         return self.shadow  # type: ignore[no-any-return]
 
-    def contents(self) -> Iterable[Any]:
+    def contents(self) -> Iterable[object]:
         """Those items, and the values of the fields."""
         return chain(self.held(), self.fields.values())
 
@@ -145,10 +145,10 @@ class Entry:
         self.target = None
         self.fields = {name: self.table.stand_in(value) for name, value in self.fields.items()}
 
-    def read_fields(self, target: Any) -> dict[str, Any]:
+    def read_fields(self, target: object) -> dict[str, object]:
         return self.layout.read_fields(target, self.table)
 
-    def _keep_field(self, name: str, value: Any) -> Encoded:
+    def _keep_field(self, name: str, value: object) -> Encoded:
         table = self.table
         encoded = table.encode_item(value, self.fields.get(name))
         self.fields[name] = value if table.holding else table.stand_in(value)
@@ -156,7 +156,7 @@ class Entry:
             table.conditions.notice_attribute(name, value)
         return encoded
 
-    def _sync_fields(self, target: Any) -> None:
+    def _sync_fields(self, target: object) -> None:
         fields, old = self.read_fields(target), self.fields
         if identical(fields.values(), old.values()) and identical(fields, old):
             return
@@ -174,11 +174,11 @@ class Entry:
             elif self.table.holding:
                 old[name] = value
 
-    def item(self, key: Any) -> Any:
+    def item(self, key: object) -> object:
         """What `target[key]` was before this statement."""
         raise NoShortcut
 
-    def attribute(self, name: str) -> Any:
+    def attribute(self, name: str) -> object:
         """What `target.name` was before this statement."""
         layout = self.layout
         if name in layout.computed or layout.intercepts:
@@ -192,7 +192,7 @@ class Entry:
                 return self.table.shortcut_entries[id(base)].fields[name]
         raise NoShortcut
 
-    def stored_attribute(self, name: str) -> Any:
+    def stored_attribute(self, name: str) -> object:
         """Record `target.name = ...`, and return the value."""
         layout = self.layout
         if name in layout.computed or not layout.has_fields:
@@ -210,19 +210,19 @@ class Entry:
             table.write((SET_FIELD, self.number, name, self._keep_field(name, value)))
         return value
 
-    def stored(self, key: Any) -> Any:
+    def stored(self, key: object) -> object:
         """Record `target[key] = ...`, and return the value if it is known."""
         self.touched()
         return UNKNOWN
 
-    def differs_at(self, key: Any) -> bool:
+    def differs_at(self, key: object) -> bool:
         """Whether the item at this key has changed, which confirms a guess at the key."""
         return False
 
-    def deleted(self, key: Any) -> None:
+    def deleted(self, key: object) -> None:
         self.touched()
 
-    def called(self, method: str, key: Any) -> None:
+    def called(self, method: str, key: object) -> None:
         """Record a call of one of the target's methods."""
         layout = self.layout
         if layout.intercepts or method in layout.computed:
@@ -241,7 +241,7 @@ class Entry:
         """Record `target.setdefault(...)`."""
         self.called("setdefault", UNKNOWN)
 
-    def updated(self, operand: Any) -> None:
+    def updated(self, operand: object) -> None:
         """Record `target += operand` and its kin."""
         self.touched()
 
@@ -254,14 +254,14 @@ class ClassEntry(Entry):
     """One of the script's classes. Its fields are its data attributes."""
 
     __slots__ = ("surveyed",)
-    surveyed: dict[str, Any]
+    surveyed: dict[str, object]
     """All its attributes, methods too, when they were last looked at."""
 
     def release(self) -> None:
         super().release()
         self.surveyed = {}
 
-    def read_fields(self, target: Any) -> dict[str, Any]:
+    def read_fields(self, target: Any) -> dict[str, object]:
         self.surveyed = dict(classes.namespace_of(target)) if self.table.holding else {}
         return self.table.layouts.survey(target)
 
@@ -279,14 +279,14 @@ class ClassEntry(Entry):
             ((each.values() for each in namespaces), (entry.surveyed.values() for entry in batch)),
         )
 
-    def attribute(self, name: str) -> Any:
+    def attribute(self, name: str) -> object:
         return self.fields[name]
 
-    def stored_attribute(self, name: str) -> Any:
+    def stored_attribute(self, name: str) -> object:
         self.touched()
         return self.fields[name]
 
-    def called(self, method: str, key: Any) -> None:
+    def called(self, method: str, key: object) -> None:
         function = classes.lookup(self.target, method)
         if classes.full_name(type(function)) in ("builtins.staticmethod", "builtins.classmethod"):
             function = function.__func__

@@ -20,7 +20,7 @@ UNBOUND_ERRORS = (KeyError, ValueError)
 
 if sys.version_info >= (3, 13):
 
-    def open_variables(frame: FrameType) -> Any:
+    def open_variables(frame: FrameType) -> object:
         return frame.f_locals
 
     def locate_variables(code: CodeType) -> dict[str, tuple[int | str, bool]]:
@@ -70,7 +70,7 @@ else:
         }
 
 
-def argument(frame: FrameType, index: int) -> Any:
+def argument(frame: FrameType, index: int) -> object:
     """A parameter of a library function that has just been called."""
     code = frame.f_code
     key, in_cell = locate_variables(code)[code.co_varnames[index]]
@@ -78,7 +78,7 @@ def argument(frame: FrameType, index: int) -> Any:
     return value.cell_contents if in_cell else value
 
 
-def all_values(frame: FrameType) -> list[Any]:
+def all_values(frame: FrameType) -> list[object]:
     """What a library function's bound variables hold. A cell may stand for its contents."""
     variables, values = open_variables(frame), []
     for key, _ in locate_variables(frame.f_code).values():

@@ -25,20 +25,20 @@ class KeyedEntry(Entry):
 
     __slots__ = ("next_slot", "slots")
     next_slot: int
-    slots: dict[Any, int] | None
+    slots: dict[object, int] | None
     """From keys back to slots, unless hashing or comparing a key could run the script's code."""
 
     def _forget_keys(self) -> None:
         self.shadow, self.next_slot = {}, 0
         self.slots = {} if self.table.holding and not self.layout.overrides_items else None
 
-    def _find_room(self, *columns: list[Any]) -> None:
+    def _find_room(self, *columns: list[object]) -> None:
         """For members, or for keys and values, before any is written."""
         for column in columns:
             if len(column) > FEW_ITEMS:
                 self.table.room.take_items(column, _SLOT_SURCHARGE * len(column))
 
-    def _add_key(self, key: Any) -> int:
+    def _add_key(self, key: object) -> int:
         slot = self.next_slot
         self.next_slot = slot + 1
         self.shadow[slot] = key if self.table.holding else self.table.stand_in(key)
@@ -55,24 +55,24 @@ class KeyedEntry(Entry):
             self.slots.pop(key, None)
         self.table.write((REMOVE, self.number, slot))
 
-    def can_look_up(self, key: Any) -> bool:
+    def can_look_up(self, key: object) -> bool:
         return self.slots is not None and (
             type(key) is int
             or type(key) is str
             or (key is not UNKNOWN and self.table.layouts.hashes_plainly(key))
         )
 
-    def _is_known(self, key: Any) -> bool:
+    def _is_known(self, key: object) -> bool:
         return self.can_look_up(key) and key in self.slots  # type: ignore[operator]
 
-    def _removed(self, key: Any) -> bool:
+    def _removed(self, key: object) -> bool:
         """Record the loss of one key, if it is this one."""
         if self._is_known(key) and key not in self.target:
             self._remove(self.slots[key])  # type: ignore[index]
             return True
         return False
 
-    def _keys_of(self, operand: Any) -> list[Any] | None:
+    def _keys_of(self, operand: Any) -> list[object] | None:
         """The keys that an operand of `update` holds, if they can all be looked up."""
         kind = type(operand)
         # A dict takes a sequence as pairs; a set and a Counter take it as keys.
@@ -84,7 +84,7 @@ class KeyedEntry(Entry):
             return None
         return list(operand) if all(map(self.can_look_up, operand)) else None
 
-    def held(self) -> Iterable[Any]:
+    def held(self) -> Iterable[object]:
         return self.shadow.values()  # type: ignore[no-any-return]
 
     def release(self) -> None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def viewed_dict(view: Any) -> list[Any]:
+def viewed_dict(view: object) -> list[object]:
     return get_referents(view)[:1]
 
 
@@ -34,7 +34,7 @@ class Kind:
         self,
         base: str,
         entry_class: type[Entry],
-        read_items: Callable[[Any], list[Any]] | None = None,
+        read_items: Callable[[Any], list[object]] | None = None,
     ) -> None:
         self.base, self.entry_class, self.read_items = base, entry_class, read_items
 

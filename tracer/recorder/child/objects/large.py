@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _UNITS = {id(str): "characters", id(bytes): "bytes", id(bytearray): "bytes"}
 
 
-def entry_for_long_leaf(value: Any) -> type[Entry] | None:
+def entry_for_long_leaf(value: object) -> type[Entry] | None:
     """For a value that is usually written as text, with no entry."""
     if type(value) is int and value.bit_length() > MAX_INTEGER_BITS:
         return LargeEntry
@@ -33,7 +33,7 @@ class LargeEntry(Entry):
     __slots__ = ("text",)
     text: str
 
-    def _measure(self, target: Any) -> tuple[int, str]:
+    def _measure(self, target: object) -> tuple[int, str]:
         """How many items it has, and that in words."""
         if type(target) is int:
             return target.bit_length(), f"{target.bit_length():,} bits"
@@ -44,7 +44,7 @@ class LargeEntry(Entry):
         count = builtin.__len__(target)
         return count, f"{count:,} {_UNITS.get(id(builtin), 'items')}"
 
-    def snapshot(self, target: Any) -> tuple[int, list[Encoded], list[Encoded]]:
+    def snapshot(self, target: object) -> tuple[int, list[Encoded], list[Encoded]]:
         count, self.text = self._measure(target)
         self.shadow, self.table.new_weight = (), self.table.new_weight + count
         if self.layout.base == "array":
@@ -56,7 +56,7 @@ class LargeEntry(Entry):
         kind = self.table.layouts.type_index(name, "scalar", LARGE)
         return kind, [["opaque", f"<{name}: {self.text}>"]], []
 
-    def sync(self, target: Any) -> None:
+    def sync(self, target: object) -> None:
         count, text = self._measure(target)
         if text == self.text:
             return
@@ -67,13 +67,13 @@ class LargeEntry(Entry):
             self.reset(target)
             self.table.new_weight = weight  # It is the same memory.
 
-    def attribute(self, name: str) -> Any:
+    def attribute(self, name: str) -> object:
         raise NoShortcut
 
-    def stored_attribute(self, name: str) -> Any:
+    def stored_attribute(self, name: str) -> object:
         raise NoShortcut
 
-    def stored(self, key: Any) -> Any:
+    def stored(self, key: object) -> object:
         self.touched()
         if self.layout.base in ("array", "bytearray"):
             return None  # Its items are numbers, which no operator changes in place.
@@ -81,7 +81,7 @@ class LargeEntry(Entry):
             return self.target[key]
         return UNKNOWN
 
-    def called(self, method: str, key: Any) -> None:
+    def called(self, method: str, key: object) -> None:
         if self.layout.base == "array" and method not in IN_PLACE_METHODS:
             raise NoShortcut  # It may have been given another array to write to.
         self.touched()

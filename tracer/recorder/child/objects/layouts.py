@@ -61,7 +61,7 @@ class Layout:
         """The nearest class in `KINDS`. Items are read by its methods, never by a subclass's."""
         registered = KINDS[builtin_name]
         self.base, self.entry_class = registered.base, registered.entry_class
-        self.read_items: Callable[[Any], list[Any]] = registered.read_items or self._iterate
+        self.read_items: Callable[[object], list[object]] = registered.read_items or self._iterate
         if kind is self.builtin:
             self.entry_class = EXACT_ENTRIES.get(builtin_name, self.entry_class)
         elif is_scripts and self.base == "instance":
@@ -97,7 +97,7 @@ class Layout:
         """Whether getting or setting any attribute may run Python code."""
         self.key_parts = _key_parts(kind)
         self.changes_in_place = any(classes.lookup(kind, name) for name in _IN_PLACE_OPERATORS)
-        self.read_dict: Callable[[Any], dict[Any, Any]] | None = None
+        self.read_dict: Callable[[object], dict[Any, object]] | None = None
         self.slots: dict[str, Any] = {}
         self.computed: set[str] = {"__class__", "__dict__"}
         """Attributes whose values are not simply stored: properties and the like."""
@@ -116,10 +116,10 @@ class Layout:
         if self.tracked and self.base not in ("class", "array"):
             self.type_index = layouts.type_index(self.name, self.base, detail, labels=self.labels)
 
-    def _iterate(self, target: Any) -> list[Any]:
+    def _iterate(self, target: object) -> list[object]:
         return list(self.builtin.__iter__(target))  # type: ignore[attr-defined]
 
-    def plain_array(self, target: Any) -> Any:
+    def plain_array(self, target: object) -> Any:
         """The same data, without the methods of a subclass."""
         ndarray = self._ndarray
         return target if type(target) is ndarray else ndarray.view(target, type=ndarray)
@@ -139,7 +139,7 @@ class Layout:
                 elif classes.lookup(type(value), "__set__") and name not in self.labels:
                     self.computed.add(name)
 
-    def read_fields(self, target: Any, table: ObjectTable) -> dict[str, Any]:
+    def read_fields(self, target: object, table: ObjectTable) -> dict[str, object]:
         fields = {}
         for name in self.slots:
             if (value := self.read_field(target, name)) is not UNKNOWN:
@@ -152,7 +152,7 @@ class Layout:
             fields.update(pair for pair in list(dict.items(namespace)) if type(pair[0]) is str)
         return fields
 
-    def read_field(self, target: Any, name: str) -> Any:
+    def read_field(self, target: object, name: str) -> object:
         if name in self.slots:
             try:
                 return self.slots[name](target)
@@ -218,7 +218,7 @@ class Layouts:
             self._type_indexes[key] = self._journal.index("types", row)
         return self._type_indexes[key]
 
-    def hashes_plainly(self, key: Any, depth: int = 3) -> bool:
+    def hashes_plainly(self, key: object, depth: int = 3) -> bool:
         """Whether using it as a key runs none of the script's code."""
         if type(key) is tuple:
             for item in key:
@@ -235,7 +235,7 @@ class Layouts:
             return layout.key_parts == "none"
         return depth > 0 and all(self.hashes_plainly(part, depth - 1) for part in parts)
 
-    def survey(self, kind: type) -> dict[str, Any]:
+    def survey(self, kind: type) -> dict[str, object]:
         """Note what one of the script's classes means for shortcuts; return its data attributes."""
         data, descriptors = {}, 0
         for name, value in list(classes.namespace_of(kind).items()):
@@ -306,7 +306,7 @@ def _attributes_in_order(kind: type) -> list[tuple[str, Any]]:
     return [(name, namespace[name]) for name in (*slots, *namespace) if name in namespace]
 
 
-def _is_ordinary_method(kind: type, name: str, value: Any) -> bool:
+def _is_ordinary_method(kind: type, name: str, value: object) -> bool:
     """False for a special method that is a C function, and writes where no statement says so."""
     if type(value) is type(list.append) or type(value) is type(list.__len__):
         if value.__name__ == name or name in _STORING_METHODS:

@@ -74,12 +74,12 @@ def is_plain(value: Any, depth: int = 3) -> bool:
     return is_scalar(value) or kind is bytes
 
 
-def is_simple_slice(key: Any) -> bool:
+def is_simple_slice(key: object) -> bool:
     """Whether it has no step, and ends that need no call of the script's `__index__`."""
     return type(key) is slice and key.step is None and is_scalar(key.start) and is_scalar(key.stop)
 
 
-def is_immutable_value(value: Any, encoded: Encoded) -> bool:
+def is_immutable_value(value: object, encoded: Encoded) -> bool:
     """Whether it is safe to keep alive. An exception is not, as it keeps frames alive."""
     is_value = type(encoded) is list and encoded[0] == "value"
     return is_value and not classes.inherits(type(value), BaseException)
@@ -110,7 +110,7 @@ def describe(value: Any) -> Encoded:
     return ["value", valid_text(text)] if text else ["opaque", f"<{classes.name_of(kind)}>"]
 
 
-def _value_text(value: Any, name: str) -> str | None:
+def _value_text(value: object, name: str) -> str | None:
     kind = type(value)
     if _has_safe_repr(value, name):
         return repr(value)
@@ -130,7 +130,7 @@ def _value_text(value: Any, name: str) -> str | None:
     return None
 
 
-def _has_safe_repr(value: Any, name: str, depth: int = 3) -> bool:
+def _has_safe_repr(value: object, name: str, depth: int = 3) -> bool:
     """Whether its `repr` can never change, and runs none of the script's code."""
     if name in _VALUE_TYPES:
         return True
@@ -155,7 +155,7 @@ def with_all_digits(print_numbers: Callable[[], Result]) -> Result:
         return print_numbers()
 
 
-def _brief(value: Any, at_this_moment: bool = False) -> str:
+def _brief(value: object, at_this_moment: bool = False) -> str:
     """A list is spelt out only `at_this_moment`: in a value's text it could go out of date."""
     try:
         if is_plain(tuple(value) if at_this_moment and type(value) is list else value):

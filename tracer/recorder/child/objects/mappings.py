@@ -37,9 +37,9 @@ class MappingEntry(KeyedEntry):
     """A dict or a subclass of one. `shadow` has its keys by slot, and `values` its values."""
 
     __slots__ = ("factory", "recorded_type", "values")
-    values: dict[int, Any]
+    values: dict[int, object]
     recorded_type: int
-    factory: Any
+    factory: object
 
     @classmethod
     def confirm_unchanged(cls, batch: list[Any], layout: Layout) -> int | None:
@@ -60,7 +60,7 @@ class MappingEntry(KeyedEntry):
     def work(self) -> int:
         return 3 * super().work()
 
-    def _read(self, target: Any) -> tuple[list[Any], list[Any]]:
+    def _read(self, target: object) -> tuple[list[object], list[object]]:
         kind: Any = self.layout.builtin if self.layout.base_is_frozen else dict
         keys, values = list(kind.keys(target)), list(kind.values(target))
         while len(keys) != len(values):  # Another thread wrote between the two reads.
@@ -78,7 +78,7 @@ class MappingEntry(KeyedEntry):
             return keys, values
         return ordered, [by_identity[id(key)] for key in ordered]
 
-    def snapshot_items(self, target: Any) -> list[Encoded]:
+    def snapshot_items(self, target: object) -> list[Encoded]:
         self._forget_keys()
         keys, values = self._read(target)
         self._find_room(keys, values)
@@ -93,7 +93,7 @@ class MappingEntry(KeyedEntry):
         pairs[::2], pairs[1::2] = keys, values
         return self.table.encode_with_room(pairs)
 
-    def type_index(self, target: Any) -> int:
+    def type_index(self, target: object) -> int:
         if self.layout.base != "defaultdict":
             return self.layout.type_index
         factory = _factory_of(target)
@@ -105,7 +105,7 @@ class MappingEntry(KeyedEntry):
         name = classes.name_of(self.layout.kind)
         return self.table.layouts.type_index(name, "defaultdict", self.table.leaf_text(factory))
 
-    def sync_items(self, target: Any) -> None:
+    def sync_items(self, target: object) -> None:
         keys, values = self._read(target)
         table, slots = self.table, list(self.shadow)
         matched = table.count_same(list(self.shadow.values()), keys)
@@ -137,7 +137,7 @@ class MappingEntry(KeyedEntry):
         for index in range(len(kept), len(keys)):
             self._put(keys[index], values[index])
 
-    def _put(self, key: Any, value: Any) -> None:
+    def _put(self, key: object, value: object) -> None:
         table = self.table
         table.write((PUT, self.number, table.encode_item(key), table.encode_item(value)))
         self.values[self._add_key(key)] = value if table.holding else table.stand_in(value)
@@ -146,7 +146,7 @@ class MappingEntry(KeyedEntry):
         super()._remove(slot)
         del self.values[slot]
 
-    def held(self) -> Iterable[Any]:
+    def held(self) -> Iterable[object]:
         return [*self.shadow.values(), *self.values.values()]
 
     def release(self) -> None:
@@ -154,7 +154,7 @@ class MappingEntry(KeyedEntry):
         self.factory = None
         self.values = {slot: self.table.stand_in(value) for slot, value in self.values.items()}
 
-    def item(self, key: Any) -> Any:
+    def item(self, key: object) -> object:
         if not self.can_look_up(key):
             raise NoShortcut
         return self.values[self.slots[key]]  # type: ignore[index]
@@ -183,7 +183,7 @@ class MappingEntry(KeyedEntry):
             self._put(key, value)
         return True
 
-    def stored(self, key: Any) -> Any:
+    def stored(self, key: object) -> object:
         if self.can_look_up(key):
             value = dict.get(self.target, key, UNKNOWN)
             slot = self.slots.get(key)  # type: ignore[union-attr]
@@ -201,12 +201,12 @@ class MappingEntry(KeyedEntry):
             return next(reversed(self.values.values()), UNKNOWN)
         return super().stored(key)
 
-    def differs_at(self, key: Any) -> bool:
+    def differs_at(self, key: object) -> bool:
         if not self._is_known(key):
             return False
         return not self.table.same(self.item(key), dict.get(self.target, key))
 
-    def merged(self, operand: Any) -> None:
+    def merged(self, operand: object) -> None:
         """Record `target.update(operand)`."""
         keys = self._keys_of(operand)
         if keys is None:
@@ -217,7 +217,7 @@ class MappingEntry(KeyedEntry):
             if self.differs_at(key):
                 self.stored(key)
 
-    def deleted(self, key: Any) -> None:
+    def deleted(self, key: object) -> None:
         """The same statement may have added keys, this one among them."""
         remains = not self._removed(key) and self._is_known(key)
         if remains and self.differs_at(key):
@@ -226,7 +226,7 @@ class MappingEntry(KeyedEntry):
         if may_have_moved or not (self.can_look_up(key) and self._record_last_keys()):
             self.touched()
 
-    def called(self, method: str, key: Any) -> None:
+    def called(self, method: str, key: object) -> None:
         if self.slots is None:
             self.touched()
         elif method in ("update", "subtract"):

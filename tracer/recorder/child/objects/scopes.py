@@ -21,9 +21,9 @@ class Scope:
     """The real ones: a namespace, or what `frames.open_variables` returned."""
     places: Places | None
     """Where each name is in `variables`; None if that is a namespace."""
-    values: dict[str, Any]
+    values: dict[str, object]
 
-    def read(self, name: str) -> Any:
+    def read(self, name: str) -> object:
         if self.places is None:
             return dict.get(self.variables, name, UNKNOWN)
         try:
@@ -33,7 +33,7 @@ class Scope:
         except UNBOUND_ERRORS:
             return UNKNOWN
 
-    def read_bound(self, name: str) -> Any:
+    def read_bound(self, name: str) -> object:
         if (value := self.read(name)) is UNKNOWN:
             raise KeyError(name)
         return value
@@ -51,7 +51,7 @@ def _is_ordinary(name: str) -> bool:
     return name[:1] != "." and not name[:2] == name[-2:] == "__" and not is_put_in_an_enum
 
 
-def _cell_type(content: object) -> Any:
+def _cell_type(content: object) -> object:
     return type((lambda: content).__closure__[0])  # type: ignore[index]
 
 
@@ -63,7 +63,7 @@ class ModuleScope(Scope):
 
     __slots__ = ("rebound", "watched")
 
-    def __init__(self, number: int, namespace: dict[str, Any]) -> None:
+    def __init__(self, number: int, namespace: dict[str, object]) -> None:
         self.number, self.variables, self.places, self.values = number, namespace, None, {}
         self.watched: set[str] = set()
         """Names that a shortcut takes to mean what they mean now."""

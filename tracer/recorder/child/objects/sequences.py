@@ -38,7 +38,7 @@ class SequenceEntry(Entry):
 
     __slots__ = ()
 
-    def snapshot_items(self, target: Any) -> list[Encoded]:
+    def snapshot_items(self, target: object) -> list[Encoded]:
         items = self._read(target)
         encoded = self.table.encode_items(items)
         if self.layout.labels:  # A named tuple's items are attributes too.
@@ -47,7 +47,7 @@ class SequenceEntry(Entry):
         self.shadow = items if self.table.holding else self.table.stand_ins(items)
         return encoded
 
-    def _read(self, target: Any) -> list[Any]:
+    def _read(self, target: object) -> list[object]:
         if self.layout.length and (count := self.layout.length(target)) > FEW_ITEMS:
             self.table.room.check_count(count - len(getattr(self, "shadow", ())))
         return self.layout.read_items(target)
@@ -60,7 +60,7 @@ class SequenceEntry(Entry):
             return confirm_identical((map(target_of, batch), map(shadow_of, batch)))
         return None
 
-    def sync_items(self, target: Any) -> None:
+    def sync_items(self, target: object) -> None:
         if not identical(items := self._read(target), self.shadow):
             sorting = self.layout.builtin is list and list.__sizeof__(target) < _EMPTY_LIST_SIZE
             if not sorting:
@@ -70,12 +70,12 @@ class SequenceEntry(Entry):
         super().release()
         self.shadow = self.table.stand_ins(self.shadow)
 
-    def item(self, key: Any) -> Any:
+    def item(self, key: object) -> object:
         if type(key) is not int or self.layout.overrides_items:
             raise NoShortcut
         return self.shadow[key]
 
-    def replace(self, start: int, stop: int, new: list[Any]) -> None:
+    def replace(self, start: int, stop: int, new: list[object]) -> None:
         """Record that the items from `start` to `stop` are now `new`, in few records."""
         table, number = self.table, self.number
         old = self.shadow[start:stop]
@@ -106,12 +106,12 @@ class ListEntry(SequenceEntry):
     sifted_to: int
     """How far down the last pop had got. A Python `__lt__` makes steps while it is half done."""
 
-    def item(self, key: Any) -> Any:
+    def item(self, key: object) -> object:
         if type(key) is not int and type(key) is not bool:
             raise NoShortcut
         return self.shadow[key]
 
-    def stored(self, key: Any) -> Any:
+    def stored(self, key: object) -> object:
         if type(key) is not int:
             if type(key) is bool:
                 return self.stored(int(key))
@@ -130,11 +130,11 @@ class ListEntry(SequenceEntry):
         self.table.write((SET, self.number, key if key >= 0 else key + len(shadow), encoded))
         return value
 
-    def differs_at(self, key: Any) -> bool:
+    def differs_at(self, key: object) -> bool:
         within = type(key) is int and 0 <= key < len(self.shadow)
         return within and not self.table.same(self.shadow[key], self.target[key])
 
-    def deleted(self, key: Any) -> None:
+    def deleted(self, key: object) -> None:
         if type(key) is not int:
             self._changed_slice(key)
         elif len(self.target) < len(self.shadow):
@@ -142,7 +142,7 @@ class ListEntry(SequenceEntry):
             del self.shadow[index]
             self.table.write((REMOVE, self.number, index))
 
-    def called(self, method: str, key: Any) -> None:
+    def called(self, method: str, key: object) -> None:
         size = len(self.shadow)
         growth = len(self.target) - size
         if growth == 1 and method == "append":
@@ -175,7 +175,7 @@ class ListEntry(SequenceEntry):
         index = next(moved, len(self.shadow) - (growth < 0))
         self._changed_between(index, index + (growth < 0))
 
-    def updated(self, operand: Any) -> None:
+    def updated(self, operand: object) -> None:
         size = len(self.shadow)
         if len(self.target) > size:
             self._changed_between(size, size)
@@ -253,7 +253,7 @@ class DequeEntry(SequenceEntry):
 
     __slots__ = ()
 
-    def snapshot_items(self, target: Any) -> list[Encoded]:
+    def snapshot_items(self, target: object) -> list[Encoded]:
         encoded = super().snapshot_items(target)
         self.shadow = deque(self.shadow)
         return encoded
@@ -262,7 +262,7 @@ class DequeEntry(SequenceEntry):
         limit = "" if target.maxlen is None else str(target.maxlen)
         return self.table.layouts.type_index("deque", "deque", limit)
 
-    def sync_items(self, target: Any) -> None:
+    def sync_items(self, target: object) -> None:
         items, old = self._read(target), list(self.shadow)
         if identical(items, old):
             return
@@ -272,7 +272,7 @@ class DequeEntry(SequenceEntry):
         self.replace(0, len(old), items)
         self.shadow = deque(old)
 
-    def called(self, method: str, key: Any) -> None:
+    def called(self, method: str, key: object) -> None:
         target, shadow, table = self.target, self.shadow, self.table
         growth = len(target) - len(shadow)
         if growth == 1 and method == "append":

@@ -23,7 +23,7 @@ class SetEntry(KeyedEntry):
 
     __slots__ = ()
 
-    def snapshot_items(self, target: Any) -> list[Encoded]:
+    def snapshot_items(self, target: object) -> list[Encoded]:
         self._forget_keys()
         members = self.layout.read_items(target)
         self._find_room(members)
@@ -38,7 +38,7 @@ class SetEntry(KeyedEntry):
     def work(self) -> int:
         return super().work() + 4 * len(self.shadow)
 
-    def sync_items(self, target: Any) -> None:
+    def sync_items(self, target: object) -> None:
         members = self.layout.read_items(target)
         present, known = set(map(id, members)), set(map(id, self.shadow.values()))
         if present == known:
@@ -65,7 +65,7 @@ class SetEntry(KeyedEntry):
         for member in added:
             self._add(member)
 
-    def _signature(self, member: Any, depth: int = 20) -> Any:
+    def _signature(self, member: Any, depth: int = 20) -> object:
         """Equal for members that read alike: a shortcut may have recorded a copy of a tuple."""
         kind = type(member)
         if kind is int or kind is str:
@@ -74,11 +74,11 @@ class SetEntry(KeyedEntry):
             return kind([self._signature(each, depth - 1) for each in member])
         return None, repr(self.table.encode_item(member))
 
-    def _add(self, member: Any) -> None:
+    def _add(self, member: object) -> None:
         self.table.write((APPEND, self.number, self.table.encode_item(member)))
         self._add_key(member)
 
-    def called(self, method: str, key: Any) -> None:
+    def called(self, method: str, key: object) -> None:
         if self.layout.overrides_items or method not in (
             "add",
             "remove",
@@ -96,7 +96,7 @@ class SetEntry(KeyedEntry):
         elif growth and not (growth == -1 and self._removed(key)):
             self.touched()
 
-    def updated(self, operand: Any) -> None:
+    def updated(self, operand: object) -> None:
         """Look only at the operand's members. After `&=` others go, which the size then shows."""
         keys = self._keys_of(operand)
         for key in keys or ():

@@ -51,18 +51,18 @@ class Room:
         self._check(size := _text_size(text))
         self._left -= size
 
-    def take_edits(self, items: list[Any], count: int) -> None:
+    def take_edits(self, items: list[object], count: int) -> None:
         """As `take_items`, for items that are written by a `set` record each."""
         self.take_items(items, count, surcharge=_EDIT)
 
-    def take_items(self, items: list[Any], count: int, surcharge: int = 0) -> None:
+    def take_items(self, items: list[object], count: int, surcharge: int = 0) -> None:
         """`items` are all `count` of them, or a sample. New objects pay for their own contents."""
         sample = sample_of(items)
         own = count * surcharge + count * sum(map(_own_size, sample)) // len(sample)
         self._check(own + self._contents_size(sample, count, _DEPTH))
         self._left -= own
 
-    def _contents_size(self, sample: list[Any], count: int, depth: int) -> int:
+    def _contents_size(self, sample: list[object], count: int, depth: int) -> int:
         identities, total = list(map(id, sample)), 0
         for identity, item in dict(zip(identities, sample, strict=True)).items():
             if identity not in self._recorded and inline(item) is NOT_INLINE:
@@ -102,7 +102,7 @@ def _text_size(text: str | bytes) -> int:
     return len(text) * (1 if type(text) is str and text.isascii() else _ESCAPED_CHARACTER)
 
 
-def _own_size(value: Any) -> int:
+def _own_size(value: object) -> int:
     encoded = inline(value)
     if encoded is NOT_INLINE:
         return _REFERENCE

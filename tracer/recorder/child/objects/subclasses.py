@@ -18,29 +18,29 @@ _LONGEST_BYTES = 2000
 _POINTER = tuple.__itemsize__
 
 
-def _rebuilt_from(*names: str) -> Callable[[Any, Any], object]:
+def _rebuilt_from(*names: str) -> Callable[[object, object], object]:
     """Attributes are read by the base's own descriptors, which a subclass cannot redefine."""
 
-    def rebuild(base: Any, value: Any) -> object:
+    def rebuild(base: Any, value: object) -> object:
         parts = {name: classes.lookup(base, name).__get__(value) for name in names}
         return base(**parts)
 
     return rebuild
 
 
-def _fraction(base: Any, value: Any) -> object:
+def _fraction(base: Any, value: object) -> object:
     parts = [vars(base)[name].__get__(value) for name in ("_numerator", "_denominator")]
     return base(*parts) if all(type(part) is int for part in parts) else None
 
 
-def _bytes(base: Any, value: Any) -> object:
+def _bytes(base: Any, value: object) -> object:
     return base.__bytes__(value) if base.__len__(value) <= _LONGEST_BYTES else None
 
 
 _DATE = "year", "month", "day"
 _TIME = "hour", "minute", "second", "microsecond", "tzinfo", "fold"
 # By library class: how to copy an instance of a subclass as an instance of that class itself.
-_PLAIN_COPIES: dict[str, Callable[[Any, Any], object]] = {
+_PLAIN_COPIES: dict[str, Callable[[object, object], object]] = {
     "builtins.bytes": _bytes,
     "builtins.complex": lambda base, value: base.__complex__(value),
     "datetime.date": _rebuilt_from(*_DATE),
@@ -62,7 +62,7 @@ def keeps_hidden_state(base: type) -> bool:
     return bool(item_size or size > known_size)
 
 
-def hidden_state(base: type, value: Any) -> list[Any]:
+def hidden_state(base: type, value: object) -> list[object]:
     """One item: the value as `base` would print it, or else the name of `base`."""
     copy = _PLAIN_COPIES.get(classes.full_name(base))
     try:
@@ -81,16 +81,16 @@ class PartlyHiddenEntry(SequenceEntry):
 
     __slots__ = ()
 
-    def snapshot_items(self, target: Any) -> list[Encoded]:
+    def snapshot_items(self, target: object) -> list[Encoded]:
         self.table.conditions.notice_borrower()
         return super().snapshot_items(target)
 
-    def stored(self, key: Any) -> Any:
+    def stored(self, key: object) -> object:
         raise NoShortcut
 
-    def deleted(self, key: Any) -> None:
+    def deleted(self, key: object) -> None:
         raise NoShortcut
 
-    def updated(self, operand: Any) -> None:
+    def updated(self, operand: object) -> None:
         if self.layout.changes_in_place:
             raise NoShortcut

@@ -73,11 +73,11 @@ class ObjectTable:
         self._exceptions: dict[int, tuple[BaseException, Encoded]] = {}
         """Those in shadows, each with its text as recorded: the one kind of leaf that changes."""
         self._numbers = count()
-        self._undefined: deque[tuple[Entry, Any]] = deque()
-        self._unchecked: list[tuple[Entry, Any]] = []
+        self._undefined: deque[tuple[Entry, object]] = deque()
+        self._unchecked: list[tuple[Entry, object]] = []
         self._defining = self._checking = self._batches_are_stale = False
 
-    def encode_item(self, value: Any, previous: Any = None) -> Encoded:
+    def encode_item(self, value: object, previous: object = None) -> Encoded:
         """Encode a value that a shadow is going to keep. `previous` is the one that it replaces."""
         if type(value) is int and -SAFE_INTEGER < value < SAFE_INTEGER:
             return value
@@ -90,24 +90,24 @@ class ObjectTable:
                 self._notice_held(value, encoded)
         return encoded
 
-    def encode(self, value: Any) -> Encoded:
+    def encode(self, value: object) -> Encoded:
         """Encode a value that is not kept."""
         encoded = inline(value)
         return self.encode_object(value) if encoded is NOT_INLINE else encoded
 
-    def encode_items(self, items: list[Any]) -> list[Encoded]:
+    def encode_items(self, items: list[object]) -> list[Encoded]:
         if len(items) > FEW_ITEMS:
             self.room.take_items(items, len(items))
         return self.encode_with_room(items)
 
-    def encode_with_room(self, items: list[Any]) -> list[Encoded]:
+    def encode_with_room(self, items: list[object]) -> list[Encoded]:
         """As `encode_items`, when the caller has already taken room for them."""
         self.new_weight += len(items)
         if len(items) > 16 and values.need_no_encoding(items):
             return items[:]
         return list(map(self.encode_item, items))
 
-    def encode_object(self, value: Any, previous: Any = None) -> Encoded:
+    def encode_object(self, value: Any, previous: object = None) -> Encoded:
         kind = type(value)
         if kind is StandIn:
             return value.encoded
@@ -152,7 +152,7 @@ class ObjectTable:
         return False
 
     @staticmethod
-    def _is_namespace(value: dict[Any, Any]) -> bool:
+    def _is_namespace(value: dict[object, object]) -> bool:
         first = next(iter(value), None)
         return type(first) is str and first == "__name__" and "__spec__" in value
 
@@ -189,7 +189,7 @@ class ObjectTable:
             self.write((TEXT, entry.number, source.number, *edit))
         return edit is not None
 
-    def replace(self, entry: Entry, entry_class: type[Entry], target: Any) -> Entry:
+    def replace(self, entry: Entry, entry_class: type[Entry], target: object) -> Entry:
         """Give an object another kind of entry, as it becomes too large to keep or small again."""
         self._forget(entry)
         successor = entry_class(self, entry.layout, entry.number, entry.target)
@@ -197,7 +197,7 @@ class ObjectTable:
         self._batches_are_stale = True
         return successor
 
-    def sync(self, entry: Entry, target: Any) -> None:
+    def sync(self, entry: Entry, target: object) -> None:
         try:
             entry.sync(target)
         except NoRoom:
@@ -209,10 +209,10 @@ class ObjectTable:
         except NoRoom:
             self._record_as_large(entry, entry.target)
 
-    def _record_as_large(self, entry: Entry, target: Any) -> None:
+    def _record_as_large(self, entry: Entry, target: object) -> None:
         self.write((RESET, entry.number, *self.replace(entry, LargeEntry, target).snapshot(target)))
 
-    def _revisit(self, entry: Entry, value: Any) -> bool:
+    def _revisit(self, entry: Entry, value: object) -> bool:
         """Check an object that is not held. False if another has taken its address."""
         if entry.visit != self.visit:
             if type(value) is not entry.layout.kind:
@@ -233,7 +233,7 @@ class ObjectTable:
         finally:
             self._checking = False
 
-    def same(self, kept: Any, value: Any) -> bool:
+    def same(self, kept: object, value: object) -> bool:
         """Whether a value would be written just as the one in a shadow was."""
         if kept is value:
             return True
@@ -242,22 +242,22 @@ class ObjectTable:
         old, new = self.encode(kept), self.encode(value)
         return old is new or (old == new and repr(old) == repr(new))  # As 1 == True.
 
-    def count_same(self, kept: list[Any], items: list[Any]) -> int:
+    def count_same(self, kept: list[object], items: list[object]) -> int:
         """The length of the common beginning."""
         for index in compress(count(), map(is_not, kept, items)):
             if not self.same(kept[index], items[index]):
                 return index
         return min(len(kept), len(items))
 
-    def stand_in(self, value: Any) -> Any:
+    def stand_in(self, value: object) -> object:
         if type(value) is StandIn or leaves.is_plain(value):
             return value
         return StandIn(value, self.encode(value))
 
-    def stand_ins(self, items: Iterable[Any]) -> list[Any]:
+    def stand_ins(self, items: Iterable[object]) -> list[object]:
         return [item if type(item) is int else self.stand_in(item) for item in items]
 
-    def leaf_text(self, value: Any) -> str:
+    def leaf_text(self, value: object) -> str:
         return "None" if value is None else str(leaves.describe(value)[1])
 
     def _notice_held(self, value: Any, encoded: Encoded) -> None:
@@ -269,12 +269,12 @@ class ObjectTable:
         if callable(value) and not callables.is_harmless_anywhere(value):
             self.conditions.has_stored_writer = True
 
-    def notice_namespace(self, namespace: Any, owner: Any) -> None:
+    def notice_namespace(self, namespace: object, owner: object) -> None:
         """One dict may be two objects' attributes, or be a variable's value as well."""
         if self.holding and self.namespace_owners.setdefault(id(namespace), id(owner)) != id(owner):
             self.conditions.set("writes_may_spread")
 
-    def touch(self, identity: int, keys: Any) -> bool:
+    def touch(self, identity: int, keys: object) -> bool:
         """Compare one object, or some keys of it, with its shadow. False if that is not enough."""
         entry = self.shortcut_entries.get(identity)
         if entry is None:
@@ -328,7 +328,7 @@ class ObjectTable:
         for entry in self.entries.values() if self.holding else ():
             entry.layout.batches[type(entry)].append(entry)
 
-    def sweep(self, roots: Iterable[Any]) -> None:
+    def sweep(self, roots: Iterable[object]) -> None:
         """Forget the objects that no variable reaches."""
         entries = self.entries
         if self.holding:

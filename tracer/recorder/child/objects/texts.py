@@ -31,13 +31,13 @@ class TextEntry(Entry):
     def confirm_unchanged(cls, batch: list[Any], layout: Layout) -> int | None:
         return 0
 
-    def held(self) -> Iterable[Any]:
+    def held(self) -> Iterable[object]:
         return ()
 
     def release(self) -> None:
         pass
 
-    def item(self, key: Any) -> Any:
+    def item(self, key: object) -> object:
         if type(key) is not int:
             raise NoShortcut
         return self.shadow[key]
@@ -51,9 +51,9 @@ class BytesEntry(TextEntry):
 
     __slots__ = ()
 
-    def snapshot_items(self, target: Any) -> list[Encoded]:
+    def snapshot_items(self, target: object) -> list[Encoded]:
         super().snapshot_items(target)
         return [["value", repr(target)]]
 
-    def type_index(self, target: Any) -> int:
+    def type_index(self, target: object) -> int:
         return self.table.layouts.type_index("bytes", "scalar", WRAPPER)

@@ -38,7 +38,7 @@ class TypedArrayEntry(ListEntry):
             changed = typed_array_items(target[head : len(target) - tail])
             self.replace(head, len(recorded) - tail, changed)
 
-    def called(self, method: str, key: Any) -> None:
+    def called(self, method: str, key: object) -> None:
         if method in ("append", "extend", "pop") or (method == "insert" and type(key) is int):
             super().called(method, key)
         else:
@@ -52,7 +52,7 @@ def _common_length(one: bytes, other: bytes) -> int:
     return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
 
 
-def typed_array_items(target: Any) -> list[Any]:
+def typed_array_items(target: object) -> list[object]:
     """The items of an `array.array`, with its bytes for any that is beyond Unicode."""
     builtin: Any = next(filter(_is_typed_array, classes.mro_of(type(target))))
     try:

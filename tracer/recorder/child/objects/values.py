@@ -12,7 +12,7 @@ SAFE_INTEGER = 2**53
 SHORT_TEXT = 40
 SHORT_TUPLE = 8
 MAX_INTEGER_BITS = 20_000_000
-NOT_INLINE: Any = object()
+NOT_INLINE: object = object()
 
 INLINE_TESTS = {
     id(int): f"type({{0}}) is int and {-SAFE_INTEGER} < {{0}} < {SAFE_INTEGER}",

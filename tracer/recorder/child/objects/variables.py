@@ -12,7 +12,6 @@ from tracer.trace.records import BIND, UNBIND
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
 
     from tracer.recorder.child.journal import Encoded
     from tracer.recorder.child.objects.table import ObjectTable
@@ -25,7 +24,7 @@ class Variables:
         self._table = table
         self._entries = table.entries
 
-    def bind(self, values: dict[str, Any], name: str, value: Any) -> Encoded:
+    def bind(self, values: dict[str, object], name: str, value: object) -> Encoded:
         """Keep a variable's new value, and return its encoding."""
         table = self._table
         if table.holding and (entry := self._entries.get(id(value))):
@@ -43,7 +42,7 @@ class Variables:
         values[name] = value
         return encoded
 
-    def bind_global(self, module: ModuleScope, name: str, value: Any) -> Encoded:
+    def bind_global(self, module: ModuleScope, name: str, value: object) -> Encoded:
         self._notice_rebinding(module, name)
         return self.bind(module.values, name, value)
 
@@ -53,7 +52,7 @@ class Variables:
             module.rebound.add(name)
             self._table.conditions.on_change()
 
-    def record(self, scope: Scope, name: str, value: Any) -> None:
+    def record(self, scope: Scope, name: str, value: object) -> None:
         """Write a binding as a record of its own, rather than as part of a step."""
         if isinstance(scope, ModuleScope):
             self._notice_rebinding(scope, name)

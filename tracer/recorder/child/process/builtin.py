@@ -44,7 +44,7 @@ except (ImportError, AttributeError, OSError):  # A Python that was built withou
     _interpreter = None
 
 
-def as_builtin(function: Callable[..., Any], real: Any, module: str) -> Callable[..., Any]:
+def as_builtin(function: Callable[..., object], real: Any, module: str) -> Callable[..., object]:
     """A built-in that looks like `real`, is found in `module`, and calls `function`."""
     if _interpreter is None:
         return function
@@ -60,5 +60,5 @@ def as_builtin(function: Callable[..., Any], real: Any, module: str) -> Callable
         f"{signature}{real.__doc__}".encode(),
     )
     _interpreter.keep_for_ever(definition)
-    builtin: Callable[..., Any] = _interpreter.new_builtin(definition, owner, module)
+    builtin: Callable[..., object] = _interpreter.new_builtin(definition, owner, module)
     return builtin

@@ -27,7 +27,7 @@ _NAMES_OF_STDIN = ("/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 def _listening_class(base: Any, reader: InputReader, reads: str, looks: str) -> Any:
     """Shadowing methods would not do: a `for` over the exact class calls none of them."""
 
-    def __repr__(self: Any) -> str:
+    def __repr__(self: object) -> str:
         return "<_io." + str(base.__repr__(self)).removeprefix("<").removeprefix("_io.")
 
     members = {name: through(reader.read, getattr(base, name)) for name in reads.split()}
@@ -96,7 +96,7 @@ class InputListener:
         file.readline = through(self._reader.read, file.readline)
         return file
 
-    def _is_stdin(self, descriptor: int, opened_as: Any) -> bool:
+    def _is_stdin(self, descriptor: int, opened_as: object) -> bool:
         try:
             status = fstat(descriptor)
         except (OSError, OverflowError):
@@ -108,7 +108,7 @@ class InputListener:
         # On Windows, pipes and consoles have no numbers to tell them apart.
         return descriptor == 0 or (self._is_stream and status.st_ino != 0)
 
-    def _open(self, real: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+    def _open(self, real: Callable[..., Any], /, *arguments: object, **keywords: object) -> object:
         file = real(*arguments, **keywords)
         if file.writable() or not self._is_stdin(file.fileno(), file.name):
             return file
@@ -117,14 +117,14 @@ class InputListener:
         )
 
     def _read_descriptor(
-        self, real: Callable[..., Any], /, *arguments: Any, **keywords: Any
-    ) -> Any:
+        self, real: Callable[..., object], /, *arguments: object, **keywords: object
+    ) -> object:
         descriptor = arguments[0] if arguments and not keywords else None
         if type(descriptor) is int and self._is_stdin(descriptor, descriptor):
             return self._reader.read_raw(real, *arguments)
         return real(*arguments, **keywords)
 
-    def _input(self, real: Callable[..., str], /, *prompt: Any, **keywords: Any) -> str:
+    def _input(self, real: Callable[..., str], /, *prompt: object, **keywords: object) -> str:
         if not (_is_terminal(sys.stdin, 0) and _is_terminal(sys.stdout, 1)):
             return real(*prompt, **keywords)
         # Between two terminals, `input` goes past both `sys.stdout` and `sys.stdin`.

@@ -18,7 +18,7 @@ def watch_opens(paths: list[str], report: Callable[[str], None]) -> None:
     watched = {_identity(path): path for path in paths}
     watched.pop(None, None)
 
-    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+    def audit(event: str, arguments: tuple[object, ...]) -> None:
         if event in _EVENTS and (path := watched.pop(_identity(arguments[0]), None)):
             report(path)
 

@@ -47,7 +47,7 @@ class SecretListener:
             loader.exec_module = through(self._load, loader.exec_module)
         return spec
 
-    def _load(self, execute: Callable[[Any], None], module: Any) -> None:
+    def _load(self, execute: Callable[[object], None], module: object) -> None:
         execute(module)
         if "GetPassWarning" in vars(module):  # And so not a file of the script's own.
             self._listen_to(module)
@@ -62,13 +62,13 @@ class SecretListener:
             self._told.add(secret)
             self._journal.tell(protocol.SECRET_TAG, secret)
 
-    def _putenv(self, real: Callable[..., None], /, *arguments: Any, **keywords: Any) -> None:
+    def _putenv(self, real: Callable[..., None], /, *arguments: Any, **keywords: object) -> None:
         real(*arguments, **keywords)
         name, value = map(os.fsdecode, arguments)
         if is_secret(name, value):
             self._tell(value)
 
-    def _getpass(self, real: Callable[..., str], /, *arguments: Any, **keywords: Any) -> str:
+    def _getpass(self, real: Callable[..., str], /, *arguments: object, **keywords: object) -> str:
         reader, reads = self._reader, self._reader.reads
         if self._input_is_given:
             asking: tuple[Any, ...] = (self._answer_without_terminal,)
@@ -94,7 +94,7 @@ class SecretListener:
         return line.removesuffix("\n").removesuffix("\r")
 
 
-def _in_foreground(function: Callable[..., str], /, *arguments: Any, **keywords: Any) -> str:
+def _in_foreground(function: Callable[..., str], /, *arguments: object, **keywords: object) -> str:
     """In a process group of our own, touching the terminal would stop us. The parent's has it."""
     has_left = sys.platform != "win32" and os.getpgrp() == os.getpid() and _join(os.getppid())
     try:

@@ -50,7 +50,9 @@ class InputReader:
         self._decoder = getincrementaldecoder(self.encoding)("backslashreplace")
         self._nesting = _Nesting()
 
-    def read(self, method: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+    def read(
+        self, method: Callable[..., object], /, *arguments: object, **keywords: object
+    ) -> object:
         """Call a method that returns input, or that puts it in its last argument."""
         nesting = self._nesting
         self.reads += 1
@@ -71,7 +73,9 @@ class InputReader:
             self.heard(STDIN, self._decoder.decode(_bytes_read(result, arguments)))
         return result
 
-    def unnoted(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+    def unnoted(
+        self, function: Callable[..., object], /, *arguments: object, **keywords: object
+    ) -> Any:
         """Call something whose reading is not to be noted as input."""
         nesting, was_inside = self._nesting, self._nesting.inside
         nesting.inside = True
@@ -80,11 +84,11 @@ class InputReader:
         finally:
             nesting.inside = was_inside
 
-    def read_raw(self, method: Callable[..., Any], /, *arguments: Any) -> Any:
+    def read_raw(self, method: Callable[..., object], /, *arguments: object) -> object:
         """As `read`, for a method that asks the operating system."""
         return self.read(self._wait_and_copy, method, *arguments)
 
-    def _wait_and_copy(self, method: Callable[..., Any], /, *arguments: Any) -> Any:
+    def _wait_and_copy(self, method: Callable[..., object], /, *arguments: object) -> object:
         result = self.waits.wait_for(method, *arguments)
         self.copy(_bytes_read(result, arguments) if self._copies else b"")
         return result

@@ -41,7 +41,7 @@ class OutputListener:
             for name in ("flush", "reconfigure"):
                 replacements.set(stream, name, self._in_text_layer(getattr(stream, name)))
 
-    def _text_writer(self, real: Callable[[str], int], number: int) -> Any:
+    def _text_writer(self, real: Callable[[str], int], number: int) -> object:
         def write(text: str, /) -> int:
             self._inside_text_layer = True
             try:
@@ -56,10 +56,10 @@ class OutputListener:
 
         return write
 
-    def _byte_writer(self, stream: Any, number: int) -> Any:
+    def _byte_writer(self, stream: Any, number: int) -> object:
         real, encoding = stream.buffer.write, stream.encoding
 
-        def write(data: Any, /) -> Any:
+        def write(data: Any, /) -> object:
             try:
                 written = real(data)
             except BaseException as error:
@@ -71,10 +71,10 @@ class OutputListener:
 
         return write
 
-    def _in_text_layer(self, real: Callable[..., Any]) -> Any:
+    def _in_text_layer(self, real: Callable[..., object]) -> object:
         """The bytes that the text layer hands down were noted as text already."""
 
-        def method(*arguments: Any, **keywords: Any) -> Any:
+        def method(*arguments: object, **keywords: object) -> object:
             self._inside_text_layer = True
             try:
                 return real(*arguments, **keywords)

@@ -34,7 +34,9 @@ class Waits:
         if self.is_waiting():
             self._show_unseen()
 
-    def wait_for(self, read: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+    def wait_for(
+        self, read: Callable[..., object], /, *arguments: object, **keywords: object
+    ) -> Any:
         self._show_unseen()
         if self.is_waiting():
             return read(*arguments, **keywords)

@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def through(handler: Callable[..., Any], real: Any) -> Any:
+def through(handler: Callable[..., object], real: object) -> Any:
     """A function with the name of `real`. It calls `handler` with `real`, then its arguments."""
 
-    def wrapper(*arguments: Any, **keywords: Any) -> Any:
+    def wrapper(*arguments: object, **keywords: object) -> object:
         try:
             return handler(real, *arguments, **keywords)
         except BaseException as error:
@@ -30,13 +30,13 @@ class Replacements:
     """Attributes that we have set, and how to put them back."""
 
     def __init__(self) -> None:
-        self._undo: list[tuple[Any, str, Any]] = []
+        self._undo: list[tuple[object, str, object]] = []
 
-    def set(self, owner: Any, name: str, value: Any) -> None:
+    def set(self, owner: object, name: str, value: object) -> None:
         self._undo.append((owner, name, vars(owner).get(name)))
         setattr(owner, name, value)
 
-    def wrap_builtin(self, module: Any, name: str, handler: Callable[..., Any]) -> None:
+    def wrap_builtin(self, module: Any, name: str, handler: Callable[..., object]) -> None:
         real = getattr(module, name, None)
         if type(real) is type(len):
             self.set(module, name, as_builtin(through(handler, real), real, module.__name__))

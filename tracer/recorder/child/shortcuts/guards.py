@@ -38,16 +38,16 @@ class Guards:
         self._table = table
         self._conditions = table.conditions
 
-    def names(self) -> dict[str, Any]:
+    def names(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in vars(Guards) if name[0] != "_"}
 
-    def plain(self, value: Any) -> Any:
+    def plain(self, value: object) -> Any:
         """An operand whose operators and methods run none of the script's code."""
         if is_plain(value):
             return value
         raise NoShortcut
 
-    def data(self, value: Any) -> Any:
+    def data(self, value: object) -> object:
         """As `plain`, but a list of plain values is allowed too, and is copied."""
         entry = self._table.shortcut_entries.get(id(value))
         if entry is None or is_plain(value):
@@ -56,34 +56,34 @@ class Guards:
             raise NoShortcut
         return entry.shadow[:]
 
-    def small(self, value: Any) -> Any:
+    def small(self, value: object) -> object:
         """An exponent. A huge one may be in a branch that the script never evaluated."""
         if not abs(self.plain(value)) <= _MAX_EXPONENT:
             raise NoShortcut
         return value
 
-    def plain_or_int64(self, value: Any) -> Any:
+    def plain_or_int64(self, value: Any) -> object:
         is_int64 = classes.full_name(type(value)) == "numpy.int64"
         return int(value) if is_int64 else self.plain(value)
 
-    def within_int64(self, value: Any) -> Any:
+    def within_int64(self, value: object) -> object:
         if type(value) is int and not -_INT64_LIMIT <= value < _INT64_LIMIT:
             raise NoShortcut
         return value
 
-    def index(self, key: Any) -> Any:
+    def index(self, key: Any) -> object:
         """One of NumPy's integers finds the same item as the integer."""
         if type(key) is tuple:
             return tuple(map(self.index, key))
         return int(key) if classes.full_name(type(key)) in _NUMPY_INTEGERS else key
 
-    def returned(self, call: RunningCall, code: CodeType) -> Any:
+    def returned(self, call: RunningCall, code: CodeType) -> object:
         """What this function returned, unless some other has run since, as `__hash__` may."""
         routine = call.returned_by.routine if call.returned_by else None
         is_its = routine and routine.code is code and routine.kind == "function"
         return call.returned if is_its else UNKNOWN
 
-    def item(self, container: Any, key: Any) -> Any:
+    def item(self, container: object, key: Any) -> object:
         if type(container) is str or type(container) is tuple:
             if type(key) is not int and not is_simple_slice(key):
                 raise NoShortcut
@@ -94,12 +94,12 @@ class Guards:
         except LookupError:
             raise NotThere from None
 
-    def attribute(self, owner: Any, name: str) -> Any:
+    def attribute(self, owner: object, name: str) -> object:
         if type(owner) is ModuleType:
             return vars(owner)[name]
         return self._table.shortcut_entries[id(owner)].attribute(name)
 
-    def size(self, container: Any) -> int:
+    def size(self, container: object) -> int:
         if type(container) is str or type(container) is tuple:
             return len(container)
         entry = self._table.shortcut_entries[id(container)]
@@ -107,7 +107,9 @@ class Guards:
             raise NoShortcut
         return len(entry.shadow)
 
-    def confirm_unmoved(self, call: RunningCall, places: tuple[Any, ...], finished: bool) -> None:
+    def confirm_unmoved(
+        self, call: RunningCall, places: tuple[object, ...], finished: bool
+    ) -> None:
         """Fail if a call that the statement made has changed what its paths lead to."""
         earlier_places, call.earlier_places = call.earlier_places, None if finished else places
         for old, new in zip(earlier_places or (), places, strict=False):
@@ -118,19 +120,19 @@ class Guards:
             ):
                 raise NoShortcut
 
-    def stored_somewhere(self, container: Any, call: RunningCall) -> Any:
+    def stored_somewhere(self, container: object, call: RunningCall) -> object:
         """A statement's only write, at a key that a call returned."""
         entry = self._table.shortcut_entries[id(container)]
         guess = call.returned if call.returned_by else UNKNOWN
         return entry.stored(guess if entry.differs_at(guess) else UNKNOWN)
 
-    def stored_twice(self, container: Any, *keys: Any) -> None:
+    def stored_twice(self, container: object, *keys: object) -> None:
         """Two stores into one dict. If a key cannot be looked up, compare the whole dict."""
         entry = self._table.shortcut_entries.get(id(container))
         if isinstance(entry, KeyedEntry) and not all(map(entry.can_look_up, keys)):
             entry.touched()
 
-    def stored_within(self, container: Any, keys: Any) -> Any:
+    def stored_within(self, container: object, keys: object) -> object:
         """`container[outer][inner] = ...`, where `container[outer]` is made anew each time."""
         entry = self._table.shortcut_entries[id(container)]
         if not isinstance(entry, ArrayEntry):
@@ -138,7 +140,7 @@ class Guards:
         both_integers = type(keys) is tuple and all(type(key) is int for key in keys)
         return entry.stored(keys if both_integers else UNKNOWN)
 
-    def updated(self, value: Any, alone: bool, operand: Any = UNKNOWN) -> None:
+    def updated(self, value: object, alone: bool, operand: object = UNKNOWN) -> None:
         """The value that an augmented assignment may have changed in place."""
         if entry := self._table.shortcut_entries.get(id(value)):
             if alone:
@@ -150,18 +152,18 @@ class Guards:
             if value is UNKNOWN or self._table.layouts.of(kind).changes_in_place:
                 raise NoShortcut
 
-    def touched(self, value: Any) -> None:
+    def touched(self, value: object) -> None:
         if entry := self._table.shortcut_entries.get(id(value)):
             entry.touched()
 
-    def touched_or_fail(self, value: Any) -> Any:
+    def touched_or_fail(self, value: object) -> object:
         self._table.shortcut_entries[id(value)].touched()
         return UNKNOWN
 
-    def grown(self, container: Any) -> None:
+    def grown(self, container: object) -> None:
         self._table.shortcut_entries[id(container)].grown()
 
-    def method(self, receiver: Any, name: str, key: Any, arguments: int) -> None:
+    def method(self, receiver: object, name: str, key: object, arguments: int) -> None:
         entry = self._table.shortcut_entries.get(id(receiver))
         if name in self._conditions.suspect_names:
             raise NoShortcut
@@ -175,7 +177,7 @@ class Guards:
             if not callables.has_harmless_method(kind, name, arguments):
                 raise NoShortcut
 
-    def called(self, callee: Any, first: Any, arguments: int) -> None:
+    def called(self, callee: Any, first: object, arguments: int) -> None:
         """A callee that is known only at run time, and its first argument."""
         if callables.writes_first_argument(callee):
             self._table.shortcut_entries[id(first)].given_to(callee.__name__)
@@ -188,7 +190,7 @@ class Guards:
         else:
             self.harmless(callee, arguments)
 
-    def harmless(self, callee: Any, arguments: int) -> None:
+    def harmless(self, callee: object, arguments: int) -> None:
         """A callee that is known only at run time, in a statement that may write elsewhere too."""
         if type(callee) is FunctionType and id(callee.__globals__) in self._table.script_namespaces:
             return
@@ -199,7 +201,7 @@ class Guards:
         if self._conditions.has_defaultdict:
             self.read_any()
 
-    def callback(self, callee: Any, lazy: bool) -> None:
+    def callback(self, callee: object, lazy: bool) -> None:
         """An argument that the callee will call; if lazily, then in some later statement."""
         could_be_called = type(callee) is StandIn or callable(callee)
         reads_keys = self._conditions.has_defaultdict and (
@@ -210,12 +212,12 @@ class Guards:
                 self._conditions.set("has_unseen_writers")
             raise NoShortcut
 
-    def _is_harmless(self, callee: Any, arguments: int = callables.ANY_NUMBER) -> bool:
+    def _is_harmless(self, callee: object, arguments: int = callables.ANY_NUMBER) -> bool:
         if type(callee) is StandIn:
             return callee.harmless
         return callables.is_harmless_anywhere(callee, arguments)
 
-    def read(self, container: Any) -> None:
+    def read(self, container: object) -> None:
         entry = self._table.shortcut_entries.get(id(container))
         if entry and entry.layout.base == "defaultdict":
             self._check_size(entry)

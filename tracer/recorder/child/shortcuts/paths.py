@@ -95,7 +95,7 @@ class PathWriter:
             return name not in self._call.values and name not in routine.code.co_freevars
         return routine.places is None or name not in routine.places
 
-    def current_value(self, node: ast.AST) -> Any:
+    def current_value(self, node: ast.AST) -> object:
         """A name's value now, to choose between shortcuts that each check for themselves."""
         if not isinstance(node, ast.Name):
             return UNKNOWN
@@ -200,7 +200,7 @@ class PathWriter:
     def _listed(self, nodes: list[ast.expr], depth: int) -> str:
         return "".join(f"{self.code(node, depth)}, " for node in nodes)
 
-    def constant(self, value: Any) -> str:
+    def constant(self, value: object) -> str:
         name = f"constant{len(self.constants)}"
         self.constants[name] = value
         return name

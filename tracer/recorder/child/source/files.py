@@ -11,7 +11,6 @@ from tracer.recorder.child.source.syntax import ast
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
-    from typing import Any
 
     from tracer.recorder.child.journal import Journal
 
@@ -22,7 +21,7 @@ _LIFETIME_WORDS = {"weakref", "gc", "getrefcount", "resize"}
 class Definition:
     """A function, lambda or class, with the name of the class that mangles its private names."""
 
-    def __init__(self, node: Any, class_name: str) -> None:
+    def __init__(self, node: ast.AST, class_name: str) -> None:
         self.node, self.class_name = node, class_name
 
 
@@ -94,7 +93,9 @@ class SourceFile:
             holders = [
                 each
                 for each in candidates
-                if start_of(each.node.body) <= start and end <= end_of(each.node.body)
+                if isinstance(each.node, ast.Lambda)
+                and start_of(each.node.body) <= start
+                and end <= end_of(each.node.body)
             ]
             candidates = sorted(holders, key=lambda each: start_of(each.node))[-1:] or candidates
         return self._block(candidates[0].node, candidates[0].class_name) if candidates else None
