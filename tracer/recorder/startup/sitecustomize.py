@@ -5,6 +5,7 @@ those of plain Python, with no frame of ours beneath the script's.
 """
 
 import builtins
+import gc
 import os
 import sys
 
@@ -14,8 +15,13 @@ def start_recorder() -> None:
     sys.path.remove(here)
     modules_before = set(sys.modules)
     sys.path.insert(0, os.path.normpath(os.path.join(here, "..", "..", "..")))
-    from tracer.recorder.child.process.session import Session
-
+    collecting = gc.isenabled()
+    gc.disable()  # Collections would slow these imports, which leave almost no garbage.
+    try:
+        from tracer.recorder.child.process.session import Session
+    finally:
+        if collecting:
+            gc.enable()
     del sys.path[0]
     # The script must be free to import its own `opcode.py` or `tracer.py`.
     for name in set(sys.modules) - modules_before:

@@ -148,8 +148,8 @@ def _has_safe_repr(value: object, name: str, depth: int = 3) -> bool:
 
 def with_all_digits(print_numbers: Callable[[], Result]) -> Result:
     """Have NumPy print as it does by default: with `legacy="1.13"` it drops digits."""
-    numpy = sys.modules["numpy"]
-    if not numpy.get_printoptions()["legacy"]:
+    numpy = sys.modules.get("numpy")
+    if type(numpy) is not ModuleType or not numpy.get_printoptions()["legacy"]:
         return print_numbers()
     with numpy.printoptions(legacy=False):
         return print_numbers()

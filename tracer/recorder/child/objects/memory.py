@@ -56,7 +56,7 @@ def is_readable(array: NumpyArray) -> bool:
     ndarray, owner = type(array), _owner_of(array)
     if classes.inherits(type(owner), ndarray):
         whole = ndarray.view(owner, type=ndarray) if type(owner) is not ndarray else owner
-    elif classes.full_name(type(owner)) in RESIZABLE_BUFFERS:
+    elif _is_resizable(type(owner)):
         try:
             whole = ndarray(memoryview(owner).nbytes, "u1", buffer=owner)
         except ValueError:  # It is closed.
@@ -65,6 +65,13 @@ def is_readable(array: NumpyArray) -> bool:
         return type(owner) is not memoryview or not _is_released(owner)
     (start, stop), (whole_start, whole_stop) = _addresses(array), _addresses(whole)
     return whole_start <= start and stop <= whole_stop
+
+
+def _is_resizable(kind: type) -> bool:
+    """And can be asked for its memory without running a `__buffer__` of the script's."""
+    names = map(classes.full_name, classes.mro_of(kind))
+    is_redefined = type(classes.lookup(kind, "__buffer__")) is classes.FunctionType
+    return not (is_redefined or RESIZABLE_BUFFERS.isdisjoint(names))
 
 
 def _addresses(array: NumpyArray) -> tuple[int, int]:

@@ -38,7 +38,7 @@ _ENTRY_WEIGHT = 30
 _GARBAGE_ALLOWANCE = 300_000
 _MAX_TEXT_EDIT = 100_000
 _BATCH = 128
-_WORK_OF_AN_EXCEPTION = 150
+_WORK_OF_AN_EXCEPTION, _WORK_OF_A_SEARCH = 150, 50
 _number_of = attrgetter("number")
 
 
@@ -70,8 +70,8 @@ class ObjectTable:
         self._request_sweep, self.journal = request_sweep, journal
         self.room = Room(self.entries)
         self.namespace_owners: dict[int, int] = {}
-        self._exceptions: dict[int, tuple[BaseException, Encoded]] = {}
-        """Those in shadows, each with its text as recorded: the one kind of leaf that changes."""
+        self._exception_texts: dict[int, Encoded] = {}
+        """By id, for those in shadows: an exception is the one kind of leaf whose text changes."""
         self._numbers = count()
         self._undefined: deque[tuple[Entry, object]] = deque()
         self._unchecked: list[tuple[Entry, object]] = []
@@ -263,7 +263,7 @@ class ObjectTable:
     def _notice_held(self, value: Any, encoded: Encoded) -> None:
         if encoded[0] == "value":
             if classes.inherits(type(value), BaseException):
-                self._exceptions.setdefault(id(value), (value, encoded))
+                self._exception_texts[id(value)] = encoded
             return
         lifetimes.notice_held(value, self.entries, self.conditions)
         if callable(value) and not callables.is_harmless_anywhere(value):
@@ -313,13 +313,19 @@ class ObjectTable:
 
     def _sync_exceptions(self) -> int:
         """Write anew whatever holds an exception whose `args` have been replaced."""
-        for identity, (error, recorded) in list(self._exceptions.items()):
-            if leaves.describe(error) != recorded:
-                del self._exceptions[identity]
-                for entry in list(self.entries.values()):
-                    if identity in map(id, entry.contents()):
-                        self.rewrite(entry)
-        return _WORK_OF_AN_EXCEPTION * len(self._exceptions)
+        recorded, self._exception_texts, work = self._exception_texts, {}, 0
+        for entry in list(self.entries.values()) if recorded else ():
+            contents = list(entry.contents())
+            is_stale = False
+            for value in compress(contents, map(recorded.__contains__, map(id, contents))):
+                if classes.inherits(type(value), BaseException):  # Else its id has been reused.
+                    text = self._exception_texts[id(value)] = leaves.describe(value)
+                    is_stale |= text != recorded[id(value)]
+                    work += _WORK_OF_AN_EXCEPTION
+            if is_stale:
+                self.rewrite(entry)
+            work += _WORK_OF_A_SEARCH + len(contents)
+        return work
 
     def _sort_into_batches(self) -> None:
         self._batches_are_stale = False
@@ -344,9 +350,6 @@ class ObjectTable:
                 del entries[key]
                 self._forget(entry)
         self._sort_into_batches()
-        if self._exceptions:
-            held = {id(each) for entry in entries.values() for each in entry.contents()}
-            self._exceptions = {key: each for key, each in self._exceptions.items() if key in held}
         owners = self.namespace_owners.items()
         self.namespace_owners = {key: owner for key, owner in owners if owner in entries}
         self.new_weight = 0
@@ -363,6 +366,5 @@ class ObjectTable:
         for entry in entries:
             entry.release()
         self.holding = False
-        self._exceptions.clear()
         self._sort_into_batches()
         targets.clear()
