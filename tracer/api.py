@@ -14,11 +14,13 @@ from tracer.files import read_file, write_file
 from tracer.recorder.protocol import DEFAULT_MAX_STEPS, DEFAULT_TIMEOUT
 from tracer.recorder.run import RunOptions
 from tracer.render.formats import Format, format_of, render
-from tracer.replay import folding
-from tracer.replay.cards import Card
+from tracer.replay.cards import folding
+from tracer.replay.cards.kinds import Card
+from tracer.replay.changes.readable import readable_steps
 from tracer.replay.replay import Replay
-from tracer.replay.steps import Steps
-from tracer.replay.text import Writer
+from tracer.replay.values.notation import Notation
+from tracer.replay.values.scopes import visible_variables
+from tracer.replay.values.writing import write
 from tracer.trace.format import Document, End, Fold, Library, Step
 from tracer.trace.loading import MAX_TRACE_BYTES, decode
 from tracer.trace.saving import encode
@@ -47,7 +49,7 @@ class Trace:
     @property
     def steps(self) -> Sequence[Step]:
         """Every step, made on demand. `steps[0]` is step 1."""
-        return Steps(self._replay.history)
+        return readable_steps(self._replay.history)
 
     @property
     def end(self) -> End:
@@ -68,8 +70,8 @@ class Trace:
         history = self._replay.history
         if not 0 <= step <= len(history):
             raise IndexError(f"there is no step {step}: the steps are 1 to {len(history)}")
-        writer = Writer(history, step)
-        return {name: writer.text(value) for name, value in history.visible(step).items()}
+        values, whole = visible_variables(history, step), Notation(as_repr=True)
+        return {name: str(write(value, whole)) for name, value in values.items()}
 
     def cards(self, fold: Fold | None = None) -> Sequence[Card]:
         """The top-level cards, each with a `title`, a `line`, `values` and perhaps a `table`."""

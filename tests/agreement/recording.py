@@ -5,7 +5,8 @@ from typing import NamedTuple
 import tracer
 from tracer.recorder import protocol
 from tracer.recorder.run import RunOptions, run_script
-from tracer.replay.text import Writer
+from tracer.replay.values.scopes import named_variables, returned, visible_variables
+from tracer.replay.values.writing import text_of
 from tracer.trace.compose import compose
 from tracer.trace.loading import decode
 
@@ -51,7 +52,7 @@ def first_difference(one, other):
 
 
 def _edits_by_step(history):
-    return {edit[0] for edit in history.edits}
+    return {edit.step for edit in history.edits}
 
 
 def _place(history, step):
@@ -62,13 +63,15 @@ def _place(history, step):
 
 def _state(history, step, is_quiet):
     """The variables of the running call and its module as text, and then its result."""
-    stint, writer = history.stint(step), Writer(history, step)
+    stint = history.stint(step)
     if is_quiet:
-        values = history.variables_named(stint.call, history.action(step).binds, step)
+        values = named_variables(history, stint.call, history.action(step).binds, step)
     else:
-        values = history.visible(step)
-    yield {name: writer.text(value, TEXT_LIMIT) for name, value in values.items()}
-    yield {"the result": writer.text(stint.result, TEXT_LIMIT)} if stint.last == step else {}
+        values = visible_variables(history, step)
+    yield {name: text_of(value, TEXT_LIMIT) for name, value in values.items()}
+    yield (
+        {"the result": text_of(returned(history, stint), TEXT_LIMIT)} if stint.last == step else {}
+    )
 
 
 def _contrast(one, other):

@@ -61,7 +61,7 @@ def test_lesson(name):
         link.array
         for entry in replay.entries()
         for card in (entry.card, *(loop for _, loop in entry.inner))
-        for link in replay.links(card)
+        for link in replay.show(card, 80).links
     }
     assert set(replay.settings.links.values()) <= linked
     assert len(replay.pictures(len(trace.steps))) == len(replay.settings.plots)

@@ -72,9 +72,12 @@ def test_a_table_opens_into_its_passes_and_steps(visit, lesson):
     page = visit(lesson, "#card-6")
     page.locator("#card-6 table").get_by_role("link", name="4", exact=True).click()
     assert "pass 4 of 6" in page.locator("[aria-current]").inner_text()
-    assert "assignments" in page.locator("#numpy .now").inner_text()
     page.keyboard.press("ArrowRight")
     assert page.url.endswith("#step-21")
+
+
+def test_a_pass_marks_the_line_of_numpy_that_computes_it(visit, lesson):
+    assert "centroids" in visit(lesson, "#card-9").locator("#numpy .now").inner_text()
 
 
 def test_a_link_to_a_step(visit, lesson):

@@ -2,8 +2,10 @@ import pytest
 
 import tracer
 from tests.samples import REVERSAL
-from tracer.replay.fitting import fit
-from tracer.replay.folding import children
+from tracer.replay.cards.fitting import fit
+from tracer.replay.cards.folding import children
+from tracer.replay.cards.state import sharing_at
+from tracer.replay.changes.wording import brief, sentence
 
 LOOP = "total = 0\nfor n in range({passes}):\n    total += n\n    total += 10\nprint(total)\n"
 
@@ -17,7 +19,7 @@ def test_the_two_defining_lessons():
     assert (len(assign.cards()), len(update.cards())) == (30, 12)
     repeat = assign.cards()[9]
     assert repeat.title.startswith("d0 = (point[0] - c0[0]) ** 2")
-    assert [change.sentence() for change in repeat.values] == ["d0 stays 1"]
+    assert [sentence(change) for change in repeat.values] == ["d0 stays 1"]
     table = update.cards()[5].table
     assert table.columns == ["pass", "i", "c", "sums", "counts"]
     assert table.rows[1] == [
@@ -91,8 +93,8 @@ def test_shortening_never_hides_the_change(record):
         near = 1.00000001
         near = 1.00000002
     """)
-    briefs = [" ".join(card.values[0].brief(34)) for card in trace.cards()]
-    assert briefs[1:3] == ["[500] 0 → 7", "[900] 0 → 3"]
+    briefs = [" ".join(brief(card.values[0], 34)) for card in trace.cards()]
+    assert briefs[1:3] == ["[500] 0 → 7", "→ […, 3, 0, 0, 0, 0, 0, 0, 0, 0, …]"]
     assert "aab" in briefs[4]
     assert briefs[6] == "1.00000001 → 1.00000002"
 
@@ -103,7 +105,7 @@ def test_a_change_shows_in_every_alias_and_sharing_is_spelled_out(record):
     assert [(each.target, each.old, each.new) for each in trace.steps[2].changes] == [
         ("grid[1][0]", "0", "5")
     ]
-    assert trace._replay.sharing(trace.cards()[2]) == ["row is grid[0] is grid[1]"]
+    assert sharing_at(trace.cards()[2]) == ["row is grid[0] is grid[1]"]
 
 
 def test_an_equal_replacement_is_no_change(record):

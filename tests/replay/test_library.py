@@ -1,7 +1,7 @@
 import pytest
 
 import tracer
-from tracer.replay.results import first_mismatch, result_of
+from tracer.replay.comparison.results import first_mismatch, result_of
 
 
 @pytest.mark.parametrize(
@@ -71,8 +71,11 @@ def test_an_array_is_linked_only_if_the_values_agree(array, expected, write):
     replay = tracer.record(
         naive, write(f"import numpy as np\nd = np.array({array})\n", "library.py")
     )._replay
-    assert replay.links(replay.cards[2]) == []  # `d` has yet to get its value in this pass.
-    assert [link.element for link in replay.links(replay.cards[3])] == expected
+    assert (
+        replay.show(replay.cards[2], 80).links == []
+    )  # `d` has yet to get its value in this pass.
+    assert [link.element for link in replay.show(replay.cards[3], 80).links] == expected
     assert all(
-        (link.line, link.text(80)) == (2, "[1, ‹4›, 9]") for link in replay.links(replay.cards[3])
+        (link.line, link.text(80)) == (2, "[1, ‹4›, 9]")
+        for link in replay.show(replay.cards[3], 80).links
     )

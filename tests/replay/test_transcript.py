@@ -1,7 +1,7 @@
 import pytest
 
-from tracer.replay.results import marked_result
-from tracer.replay.transcript import transcript
+from tracer.replay.comparison.results import marked_result
+from tracer.replay.comparison.transcript import transcript
 
 
 @pytest.mark.parametrize(

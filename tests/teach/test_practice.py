@@ -4,8 +4,8 @@ import pytest
 
 import tracer
 from tests.viewer.driving import check_snapshot, drive
-from tracer.teach.quiz import choose_questions
-from tracer.teach.quiz_viewer import QuizViewer
+from tracer.teach.quiz.questions import choose_questions
+from tracer.teach.quiz.viewer import QuizViewer
 
 SQUARES = """
     total = 0

@@ -60,7 +60,7 @@ def check(course: Path | None, update: bool, replays: Path | None, **given: Any)
     from tracer.course.lessons import read_course
     from tracer.course.stored import replays_folder, update_replays
     from tracer.parallel import for_each
-    from tracer.replay.text import counted
+    from tracer.replay.text.words import counted
 
     course, folders = choose_course(course)
     listings = read_course(folders)
@@ -98,7 +98,7 @@ def site(
     from tracer.course.lessons import read_course, title_from
     from tracer.course.site import build_site
     from tracer.course.site_folder import INDEX
-    from tracer.replay.text import counted
+    from tracer.replay.text.words import counted
 
     course, folders = choose_course(course)
     title = title or title_from(course.resolve().name)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tracer.files import write_file
+from tracer.printable import printable
 
 _PLAIN = {
     **dict.fromkeys("╭╮╰╯├└┤", "+"), **dict.fromkeys("█▒", "#"), **dict.fromkeys("•◆◉", "@"),
@@ -57,13 +58,6 @@ def _notice_closed_pipe(stream: Any) -> None:
 
 def in_terminal() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
-
-
-def printable(message: str) -> str:
-    """A file's name or contents may be in a message, and must not steer the terminal."""
-    return "".join(
-        each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in message
-    )
 
 
 def say(message: str) -> None:

@@ -79,23 +79,23 @@ def worksheet(output: Path, key: Path | None, blanks: float, seed: int, **given:
 @_seed_option
 def quiz(questions: int, printed: bool, seed: int, **given: Any) -> None:
     """Predict values before the replay reveals them."""
-    from tracer.teach.quiz import choose_questions
+    from tracer.teach.quiz.questions import choose_questions
 
     if not (given["stdin"] or in_terminal()):
         given["stdin"] = b""  # Standard input holds the answers, not the script's input.
     replay = options.replay_of(given)
     chosen = choose_questions(replay.run, questions, seed)
     if in_terminal() and not printed:
-        from tracer.teach.quiz_viewer import QuizViewer
+        from tracer.teach.quiz.viewer import QuizViewer
 
         (viewer := QuizViewer(replay, chosen)).show()
         say(viewer.score)
     else:
         from rich.console import Console
 
-        from tracer.teach.quiz_plain import run_quiz
+        from tracer.teach.quiz.plain import run_quiz
 
-        run_quiz(chosen, Console(), sys.stdin)
+        run_quiz(replay, chosen, Console(), sys.stdin)
 
 
 @click.command(cls=ScriptCommand, epilog="Example: tracer diff reference.py handed-in/*.py")

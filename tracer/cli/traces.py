@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def show(replay: Replay, step: int | None, printed: bool = False, message: str = "") -> None:
     """Open the viewer, or print the cards where there is no terminal."""
-    from tracer.replay.text import counted
+    from tracer.replay.text.words import counted
 
     if step is not None and step > len(replay.history):
         raise TracerError(f"--at {step}: the trace has {counted(len(replay.history), 'step')}")
@@ -31,7 +31,7 @@ def show(replay: Replay, step: int | None, printed: bool = False, message: str =
     from rich.console import Console
 
     from tracer.render.terminal.printout import print_replay
-    from tracer.replay.folding import index_of_step
+    from tracer.replay.cards.folding import index_of_step
 
     print_replay(Console(), replay, index_of_step(replay.cards, step) if step else 0)
 

@@ -12,7 +12,7 @@ from tracer.course.targets import lesson_target
 from tracer.errors import TracerError
 from tracer.recorder.run import RunOptions
 from tracer.render.prose import addresses_in, is_relative, lesson_named_by
-from tracer.replay.library import ended_well, failure_text
+from tracer.replay.comparison.verdict import ended_well, failure_text
 from tracer.replay.replay import Replay
 
 

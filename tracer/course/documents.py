@@ -20,12 +20,11 @@ from tracer.recorder.run import (
     without_secrets,
 )
 from tracer.recorder.spool import KeptInput, Run
-from tracer.replay.library import judge
-from tracer.replay.steps import output_between
-from tracer.replay.transcript import transcript
+from tracer.replay.comparison.transcript import transcript
+from tracer.replay.comparison.verdict import judge
 from tracer.trace.compose import compose
 from tracer.trace.format import Document, File, Library, Recording
-from tracer.trace.history import History
+from tracer.trace.history import STDIN, History
 from tracer.trace.loading import MAX_TRACE_BYTES, decode, open_recording
 
 
@@ -94,7 +93,7 @@ def _library_of_saved(
     document: Document, saved: Path, library: Path, options: RunOptions
 ) -> Library:
     ours = _Side(document, open_recording(document.recording, str(saved)))
-    typed = output_between(ours.history, 0, len(ours.history), (0,))
+    typed = ours.history.text_between(0, len(ours.history), STDIN)
     same_input = bool(options.stdin) or (MASK not in typed and len(typed) < MAX_INPUT_CHARACTERS)
     given = options.stdin or KeptInput(typed.encode(), "utf-8")
     run = _run_library(library, options._replace(stdin=given))

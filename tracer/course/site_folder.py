@@ -18,7 +18,7 @@ from tracer.course.folders import LIBRARY, SCRIPT, TEXT, bundled_course
 from tracer.course.lessons import Listing
 from tracer.errors import TracerError
 from tracer.files import write_files
-from tracer.replay.source import Source
+from tracer.replay.flow.source import Source
 from tracer.trace.format import File
 
 INDEX = "index.html"

@@ -9,8 +9,8 @@ from tracer import seals
 from tracer.errors import TracerError
 from tracer.files import write_files
 from tracer.render.formats import Format, format_of, render
+from tracer.replay.comparison.results import close
 from tracer.replay.replay import Replay
-from tracer.replay.results import close
 from tracer.trace.loading import decode
 
 STORED_FORMATS: tuple[Format, ...] = ("json", "md")

@@ -6,7 +6,7 @@ from typing import Any
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
-from tracer.replay.source import Source
+from tracer.replay.flow.source import Source
 
 Tokens = list[tuple[str, str]]
 """Pairs of a kind (empty for plain text) and the text."""

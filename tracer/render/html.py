@@ -12,8 +12,8 @@ from tracer.render.highlight import Tokens
 from tracer.render.prose import Addresses
 from tracer.render.svg import SHAPE_NAMES, svg
 from tracer.render.walkthrough import Walkthrough
-from tracer.replay.emphasis import emphasised
 from tracer.replay.replay import Replay
+from tracer.replay.text.phrases import Phrase, Role
 from tracer.trace.format import Lesson
 
 
@@ -38,13 +38,24 @@ def highlighted(tokens: Tokens) -> Markup:
 
 def progression(line: str) -> Markup:
     """`old → new`, with what changed in each later value emphasised."""
-    forms = {"old": Markup("<s>{}</s>"), "changed": Markup("<b>{}</b>"), "plain": Markup("{}")}
-    return Markup().join(forms[role].format(piece) for role, piece in emphasised(line))
+    return _tagged(line, {"old": "s", "changed": "b"})
+
+
+def marked(line: str) -> Markup:
+    return _tagged(line, {"changed": "mark"})
+
+
+def _tagged(line: str, tags: dict[Role, str]) -> Markup:
+    parts = []
+    for text, roles in line.pieces() if isinstance(line, Phrase) else [(line, set())]:
+        tag = next((tag for role, tag in tags.items() if role in roles), None)
+        parts.append(Markup("<{0}>{1}</{0}>").format(tag, text) if tag else text)
+    return Markup().join(parts)
 
 
 @cache
 def jinja() -> Environment:
-    filters = {each.__name__: each for each in (highlighted, progression, svg)}
+    filters = {each.__name__: each for each in (highlighted, marked, progression, svg)}
     found = templating.environment(filters, escape_html=True)
     found.globals["shapes"] = SHAPE_NAMES
     return found

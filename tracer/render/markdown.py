@@ -7,14 +7,15 @@ from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment
-from rich.console import Console
 
 from tracer.render import templating
-from tracer.render.terminal.lines import CURRENT, Page
-from tracer.render.terminal.plots import plot_lines
-from tracer.render.terminal.tables import grid_lines
-from tracer.render.walkthrough import WIDTH, Line, Walkthrough
-from tracer.replay.pictures import Grid, Picture
+from tracer.render.drawing.grids import grid_lines
+from tracer.render.drawing.plots import plot_lines
+from tracer.render.drawing.styles import CURRENT
+from tracer.render.walkthrough import WIDTH, Walkthrough
+from tracer.replay.cards.assembly import CodeLine
+from tracer.replay.figures.grids import Grid
+from tracer.replay.figures.plots import Picture
 from tracer.replay.replay import Replay
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&|#~$!{}^@]")
@@ -38,14 +39,14 @@ def fenced(text: str, language: str = "text") -> str:
     return f"{fence}{language}\n{text}\n{fence}"
 
 
-def numbered(lines: Iterable[Line]) -> str:
+def numbered(lines: Iterable[CodeLine]) -> str:
     rows = (f"{CURRENT if line.current else ' '} {line.number:>2}  {line.text}" for line in lines)
     return fenced("\n".join(row.rstrip() for row in rows))
 
 
 def drawing(subject: Grid | Picture) -> str:
-    page = Page(Console(), WIDTH - 12, coloured=False)
-    lines = grid_lines(page, subject) if isinstance(subject, Grid) else plot_lines(page, subject)
+    width = WIDTH - 12
+    lines = grid_lines(subject, width) if isinstance(subject, Grid) else plot_lines(subject, width)
     return fenced("\n".join(line.plain.rstrip() for line in lines))
 
 

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from tracer.replay.text import visible
+from tracer.printable import printable
 
 Addresses = Callable[[str], str | None]
 """From a lesson's name to the address of its page, if it has one."""
@@ -50,7 +50,7 @@ def addresses_in(text: str) -> list[str]:
 
 def sections_of(text: str, addresses: Addresses) -> list[Section]:
     """The summary, which has no heading, and then each `##` section."""
-    text, parser = visible(text), _parser()
+    text, parser = printable(text), _parser()
     tokens, lines = parser.parse(text), text.split("\n")
     for token in tokens:
         token.children = token.children and _relinked(token.children, addresses)

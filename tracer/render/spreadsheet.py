@@ -5,12 +5,13 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from tracer.replay.folding import all_loops
+from tracer.printable import printable
+from tracer.replay.cards.tables import UNCHANGED, Table
+from tracer.replay.changes.readable import readable_changes
+from tracer.replay.changes.steps import step_changes
+from tracer.replay.flow.loops import all_loops
 from tracer.replay.replay import Replay
-from tracer.replay.steps import Steps
-from tracer.replay.tables import UNCHANGED, Table
-from tracer.replay.text import visible
-from tracer.trace.loading import collector_paused
+from tracer.trace.history import STDOUT
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(\.\d+)?(e[-+]\d+)?")
@@ -26,16 +27,15 @@ def write_rows(rows: Iterable[Iterable[object]]) -> str:
 def _cell(value: object) -> object:
     if not isinstance(value, str):
         return value
-    text = visible(value)
+    text = printable(value)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
 def to_csv(replay: Replay, all_changes: bool) -> str:
     """A run with no loop has no table, so it gives its changes."""
-    with collector_paused():
-        loops = () if all_changes else all_loops(replay.run)
-        tables = [Table(replay.run, loop) for loop in loops]
-        return write_rows(_passes(tables) if tables else _changes(replay))
+    loops = () if all_changes else all_loops(replay.history)
+    tables = [Table(replay.run, loop) for loop in loops]
+    return write_rows(_passes(tables) if tables else _changes(replay))
 
 
 def _passes(tables: list[Table]) -> Iterator[list[object]]:
@@ -54,11 +54,14 @@ def _passes(tables: list[Table]) -> Iterator[list[object]]:
 
 def _changes(replay: Replay) -> Iterator[list[object]]:
     yield ["step", "file", "line", "function", "target", "old", "new"]
-    hidden = replay.settings.hide
-    for number, step in enumerate(Steps(replay.history), 1):
-        place = [number, step.file, step.line, step.function]
-        for change in step.changes:
-            if not hidden or re.split(r"[.\[]", change.target)[0] not in hidden:
-                yield [*place, change.target, change.old, change.new]
-        if step.output:
-            yield [*place, "stdout", None, step.output]
+    history = replay.history
+    for step in range(1, len(history) + 1):
+        statement, stint = history.statement(step), history.stint(step)
+        function = stint.call.function.name if stint.depth or stint.thread else ""
+        place = [step, history.recording.files[statement.file].name, statement.line, function]
+        for named in step_changes(history, step):
+            if named.name not in replay.settings.hide:
+                for change in readable_changes(history, step, named):
+                    yield [*place, change.target, change.old, change.new]
+        if output := history.text_between(step - 1, step, STDOUT):
+            yield [*place, "stdout", None, output]

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from tracer.replay.pictures import Picture
+from tracer.replay.figures.plots import Picture
 
 _WIDTH, _HEIGHT = 360, 190
 _LEFT, _RIGHT, _TOP, _BOTTOM = 46, 344, 14, 160

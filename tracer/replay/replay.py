@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
-from tracer.replay import folding
-from tracer.replay.cards import Card, LoopCard
-from tracer.replay.links import Link, Links
-from tracer.replay.pictures import Grid, Picture, grids_for, picture_of
-from tracer.replay.places import sharing, variables_in
-from tracer.replay.run import Run
-from tracer.replay.source import Source
-from tracer.replay.text import visible
+from tracer.printable import printable
+from tracer.replay.cards import folding
+from tracer.replay.cards.assembly import Entry, ShownCard
+from tracer.replay.cards.kinds import Card
+from tracer.replay.comparison.links import Links
+from tracer.replay.figures.plots import Picture, picture_of
+from tracer.replay.flow.run import Run
+from tracer.replay.flow.source import Source
 from tracer.trace.format import Document, Lesson, Settings
 from tracer.trace.loading import open_recording
 
@@ -21,38 +21,25 @@ def summary_of(lesson: Lesson) -> str:
     """Its first paragraph, as plain text."""
     paragraph = " ".join(lesson.text.partition("\n\n")[0].split())
     plain = re.sub(r"\[([^][]*)\]\([^()]*\)", r"\1", paragraph).replace("`", "")
-    return "" if plain.startswith("#") else visible(plain)
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A top-level card, with what a linear document shows beside it."""
-
-    number: int
-    card: Card
-    inner: list[tuple[str, LoopCard]]
-    shared: list[str]
-    """Sharing that this card's step brought about."""
-    pictures: list[Picture]
-    """The declared plots, where a loop has changed them and where they reach their last form."""
+    return "" if plain.startswith("#") else printable(plain)
 
 
 class Replay:
+    """What every screen and export starts from. `name` is the trace's, for messages."""
+
     def __init__(self, document: Document, name: str, settings: Settings | None = None) -> None:
         self.document = document
         self.lesson, self.library = document.lesson, document.library
         self.settings = settings or (self.lesson.settings if self.lesson else Settings())
         self.history = open_recording(document.recording, name)
         self.run = Run(self.history, document.end, self.settings)
-        self.library_source: Source | None = None
-        self._links: Links | None = None
-        if self.library:
-            self._links = Links(self.run, open_recording(self.library.recording, name))
-            self.library_source = Source(self.library.recording.files[0])
+        side = self.library.recording if self.library else None
+        self.links = Links(self.run, open_recording(side, name) if side else None)
+        self.library_source = Source(side.files[0]) if side else None
 
     @property
     def title(self) -> str:
-        return visible(self.lesson.title) if self.lesson else self.run.sources[0].name
+        return printable(self.lesson.title) if self.lesson else self.run.sources[0].name
 
     @property
     def summary(self) -> str:
@@ -63,6 +50,11 @@ class Replay:
         return folding.top_cards(self.run, self.settings.fold)
 
     def entries(self, start: int = 0) -> Iterator[Entry]:
+        """The top-level cards as a document has them.
+
+        Each inner loop gets one table. A declared plot shows where a loop has changed it, and
+        where it reaches its last form.
+        """
         shown: set[int] = set()
         drawn, final = list[Picture](), self._unmarked_pictures(len(self.history))
         for index in range(start, len(self.cards)):
@@ -73,32 +65,11 @@ class Replay:
                 pictures if card.kind != "step" else [each for each in pictures if each in final]
             )
             fresh = [picture for picture in worthy if picture not in drawn]
-            yield Entry(index + 1, card, inner, self.new_sharing(card), fresh)
+            yield Entry(card, index + 1, inner, fresh)
             drawn = worthy or drawn
 
-    def links(self, card: Card) -> list[Link]:
-        return self._links.at(card) if self._links else []
-
-    def sharing(self, card: Card) -> list[str]:
-        return sharing(self.history, card.step, self.run.data_at(card.step, card.stint.call))
-
-    def new_sharing(self, card: Card) -> list[str]:
-        """Sharing within a value that an assignment made, or between it and a plain name."""
-        if card.kind != "step" or card.statement.kind != "assign":
-            return []
-        changed = {change.name for change in card.values if not change.edited}
-        data = self.run.data_at(card.step, card.stint.call) if changed else {}
-        named = {name: data[name] for name in card.statement.names if name in data}
-        return [
-            sentence
-            for sentence in sharing(self.history, card.step, named, budget=60)
-            if changed & variables_in(sentence)
-        ]
-
-    def grids(self, card: Card) -> list[Grid]:
-        """For a loop: as the whole of it leaves them."""
-        changes = self.run.changes(card.stint.call, card.first, card.last)
-        return grids_for(self.run, changes, card.first, card.last)
+    def show(self, card: Card | Entry, width: int) -> ShownCard:
+        return ShownCard(card if isinstance(card, Entry) else Entry(card), self.links, width)
 
     def _unmarked_pictures(self, step: int) -> list[Picture]:
         return [replace(picture, marked={}) for picture in self.pictures(step)]

@@ -7,13 +7,15 @@ Elsewhere a value is wrong only if the counterpart never takes it, so a shortcut
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tracer.replay.loops import loop_of_test, loops_around
+from tracer.replay.flow.loops import loop_of_test, loops_around
 from tracer.teach.pairing import Pairing
 from tracer.teach.profiles import Assignment, Profile, Variable
 
 
 @dataclass(frozen=True)
 class Departure:
+    """A step of the submission that goes otherwise than the reference's."""
+
     step: int
     reference_step: int
     variable: Variable | None = None
@@ -25,6 +27,8 @@ class Departure:
 
 
 class Departures:
+    """Searches two paired programs for the steps at which they part."""
+
     def __init__(self, pairing: Pairing) -> None:
         self._pairing = pairing
         self._ours, self._theirs = pairing.submission, pairing.reference

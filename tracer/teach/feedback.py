@@ -7,21 +7,28 @@ from typing import Literal
 from msgspec import Struct
 
 from tracer.errors import TracerError
-from tracer.replay.changes import element_text
-from tracer.replay.data import as_data
-from tracer.replay.library import ended_well, failure_text
-from tracer.replay.loops import enclosing_loops, loop_of_test
-from tracer.replay.places import sharing, variables_in
+from tracer.printable import printable
+from tracer.replay.changes.intervals import Interval
+from tracer.replay.changes.readable import LONG_RUN
+from tracer.replay.changes.steps import step_changes
+from tracer.replay.changes.wording import element_text, value_text
+from tracer.replay.comparison.results import first_mismatch, marked_result, mismatches
+from tracer.replay.comparison.transcript import transcript
+from tracer.replay.comparison.verdict import ended_well, failure_text
+from tracer.replay.flow.exceptions import fatal_step, path_of_exception
+from tracer.replay.flow.loops import enclosing_loops, loop_of_test
+from tracer.replay.flow.run import Run
 from tracer.replay.replay import Replay
-from tracer.replay.results import first_mismatch, marked_result, mismatches
-from tracer.replay.run import Run
-from tracer.replay.steps import LONG_RUN, step_elements
-from tracer.replay.text import Writer, clip, counted, visible
-from tracer.replay.transcript import transcript
+from tracer.replay.text.phrases import clip
+from tracer.replay.text.words import counted
+from tracer.replay.values import scopes
+from tracer.replay.values.data import as_data
+from tracer.replay.values.sharing import sharing
 from tracer.teach.departures import Departure, Departures
 from tracer.teach.pairing import Pairing
 from tracer.teach.printing import WrongLine, first_wrong_line
 from tracer.teach.profiles import RESULT, Assignment, Profile, Variable
+from tracer.trace.history import STDOUT
 
 Verdict = Literal["same", "drifts", "differs", "error", "limit"]
 _VALUE_WIDTH = 100
@@ -49,6 +56,8 @@ class Feedback(Struct):
 
 
 class Marker:
+    """Compares submissions with one reference."""
+
     def __init__(self, reference: Replay, name: str) -> None:
         if not ended_well(reference.document.end):
             raise TracerError(
@@ -125,7 +134,7 @@ class Marker:
         if found and found.step and expected and expected.step:
             _locate(feedback, run, found.step)
             self._locate_reference(feedback, expected.step)
-            feedback.found, feedback.expected = visible(found.text), visible(expected.text)
+            feedback.found, feedback.expected = printable(found.text), printable(expected.text)
         elif found and found.step:
             feedback.line = run.history.statement(found.step).line
         return feedback
@@ -134,7 +143,9 @@ class Marker:
         result = marked_result(transcript(run.history))
         steps = [
             min(
-                max((at for at, stream, _ in side.history.outputs if stream == 1), default=0),
+                max(
+                    (each.step for each in side.history.outputs if each.stream == STDOUT), default=0
+                ),
                 len(side.history),
             )
             for side in (run, self._run)
@@ -143,7 +154,7 @@ class Marker:
             _locate(feedback, run, steps[0])
             self._locate_reference(feedback, steps[1])
             feedback.expected, feedback.found = (
-                clip(visible(each or ""), _VALUE_WIDTH) for each in (self._result, result)
+                clip(printable(each or ""), _VALUE_WIDTH) for each in (self._result, result)
             )
             feedback.message = "Every variable is right, but this line prints something else."
 
@@ -171,9 +182,9 @@ class Marker:
         elif found == expected:  # Too large to compare whole.
             feedback.found, feedback.expected = found, expected = ours.written, theirs.written
         feedback.message = (
-            f"{ours.name}{visible(place)} becomes {found}, where the reference has {expected}."
+            f"{ours.name}{printable(place)} becomes {found}, where the reference has {expected}."
         )
-        in_place = run.history.edits_between(departure.step - 1, departure.step)
+        in_place = run.history.has_edits_between(departure.step - 1, departure.step)
         if in_place and len(ours.sharing) > len(theirs.sharing):
             feedback.sharing = next(
                 (each for each in ours.sharing if each not in theirs.sharing), None
@@ -186,20 +197,19 @@ class _Side:
 
     def __init__(self, run: Run, variable: Variable, assignment: Assignment) -> None:
         history, step, (function, name) = run.history, assignment.step, variable
-        self.name = visible(f"{RESULT} of {function}" if name == RESULT else name)
+        self.name = printable(f"{RESULT} of {function}" if name == RESULT else name)
         value = (
-            history.stint(step).result
+            scopes.returned(history, history.stint(step))
             if name == RESULT
-            else history.value(assignment.call, name, step)
+            else scopes.variable(history, assignment.call, name, step)
         )
-        self.text = Writer(history, step).text(value, _VALUE_WIDTH)
-        self.data = as_data(history, value, step)
-        element = next(step_elements(history, step), None)
-        self.written = (
-            element_text(history, element, _VALUE_WIDTH, None) if element else "no change"
-        )
-        shared = sharing(history, step, run.data_at(step))
-        self.sharing = [sentence for sentence in shared if name in variables_in(sentence)]
+        self.text: str = value_text(value, _VALUE_WIDTH)
+        self.data = as_data(value)
+        self.written = "no change"
+        if first := next(step_changes(history, step), None):
+            text = element_text(Interval(history, step - 1, step), first.change, _VALUE_WIDTH, None)
+            self.written = f"{first.name}{'' if first.change.path else ' '}{text}"
+        self.sharing = [str(each) for each in sharing(run.data_at(step)) if name in each.names]
 
 
 def _judge_result(name: str, result: str | None, expected: str) -> Feedback:
@@ -252,9 +262,8 @@ def _explain_test(feedback: Feedback, run: Run, step: int) -> None:
 def _stopped(feedback: Feedback, run: Run) -> Feedback:
     """Point at where the run was when it stopped: the statement that raised, or the loop."""
     history = run.history
-    step = len(history)
-    while step > 1 and history.action(step).event == history.action(step - 1).event == "raise":
-        step -= 1
+    fatal = fatal_step(run)
+    step = path_of_exception(run, fatal)[-1] if fatal else len(history)
     loop = (
         next(enclosing_loops(history, step), None) if step and feedback.verdict == "limit" else None
     )

@@ -10,9 +10,9 @@ from tracer.course.folders import SCRIPT, lesson_at
 from tracer.course.targets import Target, find_target
 from tracer.errors import TracerError
 from tracer.parallel import for_each
+from tracer.printable import printable
 from tracer.recorder.run import RunOptions, ScriptSyntaxError
 from tracer.replay.replay import Replay
-from tracer.replay.text import visible
 from tracer.teach.feedback import Feedback, Marker
 
 
@@ -57,7 +57,7 @@ def mark_all(
                 raise  # The report would replace a file that this submission uses.
             line = error.line if isinstance(error, ScriptSyntaxError) else None
             cause = str(error).removeprefix(str(path)).partition("\n")[0].partition(": ")[2]
-            return Feedback(name, "error", visible(cause), line=line), None
+            return Feedback(name, "error", printable(cause), line=line), None
 
     marked = for_each(mark, paths, advance)
     return [feedback for feedback, _ in marked], marked[0][1] if marked else None

@@ -6,9 +6,10 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from tracer.replay.run import Run
-from tracer.replay.text import SUMMARY_DIGITS, Writer, is_cut, scalar
-from tracer.trace.objects import ABSENT, MAPPINGS, Value, number_of
+from tracer.replay.flow.run import Run
+from tracer.replay.values.notation import SUMMARY_DIGITS
+from tracer.replay.values.value import Value
+from tracer.replay.values.writing import text_of
 
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul,
@@ -27,8 +28,9 @@ def parse_statement(run: Run, step: int) -> ast.stmt | None:
 
 
 class Operands(ast.NodeTransformer):
+    """`line` is the step's statement, with the values from just before it."""
+
     def __init__(self, run: Run, step: int) -> None:
-        self._run, self._history, self._before = run, run.history, step - 1
         self._variables = run.data_at(step - 1, run.history.stint(step).call)
         self.values: dict[str, str] = {}
         """Each operand as it is written, with its value."""
@@ -55,28 +57,26 @@ class Operands(ast.NodeTransformer):
                 target = target.value
             return node
         is_read = isinstance(getattr(node, "ctx", None), ast.Load)
-        if is_read and (value := self._value(node)) is not ABSENT:
-            text = Writer(self._history, self._before, SUMMARY_DIGITS).text(value, _WIDTH)
+        if is_read and (value := self._value(node)):
+            text = text_of(value, _WIDTH, SUMMARY_DIGITS)
             self.values[ast.unparse(node)] = text
-            if not is_cut(text):
-                return ast.Name(f"({text})" if text.startswith("-") else text)
+            if not text.is_cut:
+                return ast.Name(f"({text})" if text.startswith("-") else str(text))
         return self.generic_visit(node)
 
-    def _value(self, node: ast.AST) -> Value:
+    def _value(self, node: ast.AST) -> Value | None:
+        if isinstance(node, ast.Name):
+            return self._variables.get(node.id)
+        if not isinstance(node, ast.Attribute | ast.Subscript):
+            return None
+        if (holder := self._value(node.value)) is None:
+            return None
+        if isinstance(node, ast.Attribute):
+            return holder.field(node.attr)
         try:
-            if isinstance(node, ast.Name):
-                return self._variables.get(node.id, ABSENT)
-            if isinstance(node, ast.Attribute):
-                number = number_of(self._value(node.value))
-                return ABSENT if number is None else self._contents(number).fields[node.attr]
-            if isinstance(node, ast.Subscript):
-                return self._item(self._value(node.value), self._key(node.slice))
-        except (LookupError, TypeError, ArithmeticError):
-            pass
-        return ABSENT
-
-    def _contents(self, number: int) -> Any:
-        return self._history.contents(number, self._before)
+            return holder.item(self._key(node.slice))
+        except (LookupError, TypeError, ValueError, SyntaxError, ArithmeticError):
+            return None
 
     def _key(self, node: ast.AST) -> Any:
         if isinstance(node, ast.Constant):
@@ -86,30 +86,8 @@ class Operands(ast.NodeTransformer):
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
             return -self._key(node.operand)
         if isinstance(node, ast.BinOp):
-            return _OPERATORS[type(node.op)](self._key(node.left) | 0, self._key(node.right) | 0)
-        if (value := self._value(node)) is ABSENT:
+            sides = (operator.index(self._key(each)) for each in (node.left, node.right))
+            return _OPERATORS[type(node.op)](*sides)
+        if (value := self._value(node)) is None:
             raise LookupError
-        return scalar(value)
-
-    def _item(self, container: Value, key: Any) -> Value:
-        number = number_of(container)
-        if number is None:
-            if type(container) is str:
-                return container[key | 0]
-            return container[0][key | 0] if type(container[0]) is list else ABSENT
-        contents = self._contents(number)
-        if contents.type.base == "str":
-            return self._history.string(number)[key | 0]
-        if contents.type.base in MAPPINGS:
-            return next(
-                (value for held, value in contents.items.values() if scalar(held) == key), ABSENT
-            )
-        shape = contents.type.shape
-        if len(shape) == 2:
-            row, column = key
-            return contents.items[row % shape[0] * shape[1] + column % shape[1]]
-        return (
-            contents.items[key | 0]
-            if len(shape) < 2 and type(contents.items) is not dict
-            else ABSENT
-        )
+        return value.sort_key()

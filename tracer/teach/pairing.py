@@ -1,11 +1,10 @@
 """Which of a submission's statements and variables stand for which of the reference's."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from difflib import SequenceMatcher
 from itertools import takewhile
 from operator import eq
-from typing import Any
 
 from tracer.teach.profiles import RESULT, Profile, Variable
 
@@ -120,12 +119,12 @@ class Pairing:
         return 2 * len(agreeing & own) >= len(own) > 0 and 2 * len(paired) >= len(wanted)
 
 
-def _telling(values: list[Any]) -> bool:
+def _telling(values: list[Hashable]) -> bool:
     """Any two variables may both be 0, or both an empty list."""
     return len(values) > 1 or len(repr(values[0])) > 8
 
 
-def _likeness(ours: list[Any], theirs: list[Any]) -> float:
+def _likeness(ours: list[Hashable], theirs: list[Hashable]) -> float:
     """From 0 to 1; 0 unless the values that two variables share could hardly be chance."""
     beginning = len(list(takewhile(bool, map(eq, ours, theirs))))
     one, other = set(ours[:_SAMPLED_VALUES]), set(theirs[:_SAMPLED_VALUES])

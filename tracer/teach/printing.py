@@ -3,10 +3,10 @@
 from itertools import zip_longest
 from typing import NamedTuple
 
-from tracer.replay.differences import common_length
-from tracer.replay.results import reads_alike
-from tracer.replay.text import MORE, clip
-from tracer.replay.transcript import step_that_printed
+from tracer.replay.comparison.results import reads_alike
+from tracer.replay.comparison.transcript import step_that_printed
+from tracer.replay.text.phrases import MORE, clip
+from tracer.replay.text.words import common_length
 from tracer.trace.history import History
 
 _WIDTH = 60

@@ -3,18 +3,22 @@
 import keyword
 import re
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tracer.replay.data import as_data
-from tracer.replay.differences import elements_of
-from tracer.replay.places import names_by_object, paths_to
-from tracer.replay.run import Run
-from tracer.replay.steps import exit_at
-from tracer.replay.text import Writer
+from tracer.replay.changes.elements import element_changes
+from tracer.replay.changes.intervals import Interval
+from tracer.replay.flow.run import Run
+from tracer.replay.values.containers import Container
+from tracer.replay.values.data import as_data
+from tracer.replay.values.holders import names_by_identity, paths_to
+from tracer.replay.values.scopes import is_code, returned, variable, visible_variables
+from tracer.replay.values.value import Value, path_text
+from tracer.replay.values.writing import text_of
+from tracer.trace.contents import ABSENT
 from tracer.trace.history import Call
-from tracer.trace.objects import ABSENT, Edit, Value
 from tracer.trace.records import RETURN, YIELD
 
 RESULT = "the result"
@@ -27,12 +31,12 @@ Variable = tuple[str, str]
 class Assignment(NamedTuple):
     step: int
     statement: int
-    value: Any
-    """Hashable, and equal for values that are the same but for rounding, or list against tuple."""
+    value: Hashable
+    """Equal for values that are the same but for rounding, or list against tuple."""
     call: Call
 
 
-def _frozen(data: Any) -> Any:
+def _frozen(data: Any) -> Hashable:
     kind = type(data)
     if kind is list or kind is tuple:
         return tuple([each if type(each) is int else _frozen(each) for each in data])
@@ -43,6 +47,8 @@ def _frozen(data: Any) -> Any:
 
 @dataclass
 class Profile:
+    """One run, as the values that each variable took and the ways that each test went."""
+
     run: Run
     most_items: int
     """A value with more is known by its beginning, and by what is written into it."""
@@ -54,66 +60,51 @@ class Profile:
 
     def __post_init__(self) -> None:
         history = self.run.history
-        edits: dict[int, list[Edit]] = defaultdict(list)
+        written: dict[int, set[int]] = defaultdict(set)
         for edit in history.edits + history.idle_edits:
-            edits[edit[0]].append(edit)
+            written[edit.step].add(edit.number)
         for step in range(1, len(history) + 1):
             action, stint = history.action(step), history.stint(step)
             if action.event in ("true", "false"):
                 self.tests[action.statement].append((step, action.event == "true"))
             for scope, name in history.bound_at(step):
-                self._note(scope, name, step, history.value(scope, name, step))
-            if step in edits:
-                self._note_edits(step, edits[step])
-            if (
-                stint.exit in (RETURN, YIELD)
-                and stint.result is not None
-                and exit_at(history, step)
-            ):
-                self._note(stint.call, RESULT, step, stint.result)
+                self._note(scope, name, step, variable(history, scope, name, step))
+            if step in written:
+                self._note_edits(step, written[step])
+            if stint.result is not None and history.exit_at(step) in (RETURN, YIELD):
+                self._note(stint.call, RESULT, step, returned(history, stint))
 
-    def _note(self, scope: Call, name: str, step: int, value: Value) -> None:
-        if value is not ABSENT and not self.run.is_code(value, step):
-            self._add(scope, name, step, self._freeze(value, step))
+    def _note(self, scope: Call, name: str, step: int, value: Value | None) -> None:
+        if value and not is_code(value):
+            self._add(scope, name, step, self._freeze(value))
 
-    def _add(self, scope: Call, name: str, step: int, frozen: Any) -> None:
-        variable = "" if scope.function.kind == "module" else scope.function.name, name
+    def _add(self, scope: Call, name: str, step: int, frozen: Hashable) -> None:
+        named = "" if scope.function.kind == "module" else scope.function.name, name
         statement = self.run.history.action(step).statement
-        self.assignments[variable].append(Assignment(step, statement, frozen, scope))
-        self.targets[statement][variable] = None
+        self.assignments[named].append(Assignment(step, statement, frozen, scope))
+        self.targets[statement][named] = None
 
-    def _freeze(self, value: Value, step: int) -> Any:
-        if type(value) is not list:
-            return _frozen(value)
-        data = as_data(self.run.history, value, step, self.most_items, anonymous=True)
-        return (
-            Writer(self.run.history, step, 9).text(value, 2 * self.most_items)
-            if data is ABSENT
-            else _frozen(data)
-        )
+    def _freeze(self, value: Value | None) -> Hashable:
+        data = as_data(value, self.most_items, anonymous=True)
+        if data is not ABSENT:
+            return _frozen(data)
+        return str(text_of(value, 2 * self.most_items, 9)) if value else ""
 
-    def _note_edits(self, step: int, edits: list[Edit]) -> None:
+    def _note_edits(self, step: int, edited: set[int]) -> None:
         history = self.run.history
-        call = history.stint(step).call
-        variables = history.visible(step)
-        names, reached = names_by_object(variables), dict[str, list[tuple[Edit, str]]]()
-        for edit in edits:
-            for name, path in paths_to(history, edit[1], step, names):
-                reached.setdefault(name, []).append((edit, path))
-        bound = history.action(step).binds
-        for name, found in reached.items():
-            if name in bound:
-                continue
+        call, variables = history.stint(step).call, visible_variables(history, step)
+        names, bound = names_by_identity(variables), history.action(step).binds
+        ways = (
+            way for identity in sorted(edited) for way in paths_to(history, identity, step, names)
+        )
+        for name in dict.fromkeys(way.name for way in ways if way.name not in bound):
             scope = next(each for each in history.scopes(call) if name in history.bindings(each))
-            data = as_data(history, variables[name], step, self.most_items, anonymous=True)
-            if data is ABSENT:  # A large value is known by what was written into it.
-                elements = (
-                    each for edit, path in found for each in elements_of(history, edit, path)
-                )
-                data = [
-                    (each.label, self._freeze(*each.new) if each.new.value is not ABSENT else "")
-                    for each in elements
-                ]
+            value = variables[name]
+            data: object = as_data(value, self.most_items, anonymous=True)
+            if data is ABSENT and isinstance(value, Container):
+                # A large value is known by what was written into it.
+                changes = element_changes(Interval(history, step - 1, step), value)
+                data = [(path_text(each.path), self._freeze(each.new)) for each in changes]
             self._add(scope, name, step, _frozen(data))
 
     @cached_property
@@ -152,7 +143,7 @@ class Profile:
             for each in written
         }
 
-    def values(self, variable: Variable) -> list[Any]:
+    def values(self, named: Variable) -> list[Hashable]:
         """Without repeats in a row."""
-        every = [assignment.value for assignment in self.assignments[variable]]
+        every = [assignment.value for assignment in self.assignments[named]]
         return [value for at, value in enumerate(every) if not at or value != every[at - 1]]

@@ -6,10 +6,12 @@ import msgspec
 from rich.console import Console
 from rich.text import Text
 
+from tracer.printable import printable
+from tracer.render.drawing.styles import BAD, GOOD, QUIET, STRONG
 from tracer.render.spreadsheet import write_rows
-from tracer.render.terminal.lines import BAD, GOOD, QUIET, STRONG, Page, pad
+from tracer.render.terminal.lines import Page, pad
 from tracer.render.terminal.printout import page_of, print_lines
-from tracer.replay.text import counted, visible
+from tracer.replay.text.words import counted
 from tracer.teach.feedback import Feedback
 
 _STYLES = {"same": GOOD, "drifts": STRONG}
@@ -58,7 +60,7 @@ def _side_by_side(page: Page, feedback: Feedback) -> list[Text]:
 
 
 def _one_report(page: Page, feedback: Feedback) -> list[Text]:
-    lines = _verdict(page, f"{visible(feedback.submission)}: ", feedback)
+    lines = _verdict(page, f"{printable(feedback.submission)}: ", feedback)
     if feedback.step:
         lead = "It first leaves the reference" if feedback.reference_line else "It stops"
         within = f", in {feedback.passes}" if feedback.passes else ""
@@ -92,7 +94,9 @@ def _class_report(page: Page, everyone: list[Feedback]) -> list[Text]:
             lines += page.hang(Text("  "), Text(where), extra=2)
         if first.message and first.verdict != "same":
             lines += page.hang(Text("  "), Text(first.message))
-        names = (visible(each.submission) + f":{each.line}" * bool(each.line) for each in members)
+        names = (
+            printable(each.submission) + (f":{each.line}" if each.line else "") for each in members
+        )
         lines += [*page.hang(Text("  "), Text(", ".join(names), QUIET)), Text()]
     verdicts = [each.verdict for each in everyone]
     tally = ", ".join(

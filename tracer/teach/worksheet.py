@@ -9,49 +9,49 @@ from typing import Literal
 from tracer.errors import TracerError
 from tracer.render import html, markdown, templating
 from tracer.render.walkthrough import script_of
-from tracer.replay import folding
-from tracer.replay.cards import PassCard, StepCard
-from tracer.replay.changes import GONE, VariableChange
-from tracer.replay.differences import moment_text
+from tracer.replay.cards import folding
+from tracer.replay.cards.kinds import PassCard, StepCard
+from tracer.replay.cards.tables import UNCHANGED, Table
+from tracer.replay.changes.variables import VariableChange
+from tracer.replay.changes.wording import label_of, value_text
 from tracer.replay.replay import Replay
-from tracer.replay.tables import UNCHANGED, Table
-from tracer.replay.text import BRIEF_DIGITS, counted, is_cut
+from tracer.replay.text.phrases import MORE
+from tracer.replay.text.words import counted
+from tracer.replay.values.notation import BRIEF_DIGITS
 
-_MAX_ROWS, _MAX_TABLES, _CELL_WIDTH = 12, 8, 32
+_MAX_ROWS, _MAX_TABLES, _MAX_ELEMENTS, _CELL_WIDTH = 12, 8, 6, 32
 _VARIANT = re.compile(r"Variant (-?\d{1,100})\b(?!.*Variant)", re.DOTALL)
 
 
 @dataclass
-class Cell:
+class SheetCell:
     text: str
     is_blank: bool = False
 
 
 @dataclass
 class Exercise:
+    """One table of a sheet. Each row has a label, and then its cells."""
+
     heading: str
     columns: list[str]
-    rows: list[tuple[str, list[Cell]]]
+    rows: list[tuple[str, list[SheetCell]]]
 
 
 def _answer(change: VariableChange | None) -> str:
     """Only the new value: the old one is the answer to the row above."""
     if change is None:
         return UNCHANGED
-    history = change.history
-    whole = moment_text(history, change.moments[-1], _CELL_WIDTH, BRIEF_DIGITS) or GONE
-    elements, more = change.elements if change.edited else ([], 0)
-    if (
-        not elements
-        or not all(each.label for each in elements)
-        or (len(elements) > 2 and not is_cut(whole))
-    ):
+    whole = value_text(change.last, _CELL_WIDTH, BRIEF_DIGITS)
+    answers = {
+        label_of(each.path): value_text(each.new, _CELL_WIDTH, BRIEF_DIGITS)
+        for each in change.elements[:_MAX_ELEMENTS]
+    }
+    count = len(change.elements)
+    if not answers or "" in answers or (count > 2 and not whole.is_cut):
         return whole
-    lines = [
-        f"{label} = {moment_text(history, new, _CELL_WIDTH, BRIEF_DIGITS) or GONE}"
-        for label, _, new in elements[:6]
-    ]
-    return "\n".join(lines + ["…"] * bool(more or len(elements) > 6))
+    lines = [f"{label} = {text}" for label, text in answers.items()]
+    return "\n".join([*lines, MORE] if count > _MAX_ELEMENTS else lines)
 
 
 def _loop_exercise(table: Table, where: str, columns: tuple[str, ...]) -> Exercise | None:
@@ -68,7 +68,7 @@ def _loop_exercise(table: Table, where: str, columns: tuple[str, ...]) -> Exerci
         heading += f": the first {counted(shown, 'pass')}"
     passes = (table[index] for index in range(shown))
     rows = [
-        (str(each.index + 1), [Cell(_answer(each.changes.get(name))) for name in names])
+        (str(each.index + 1), [SheetCell(_answer(each.changes.get(name))) for name in names])
         for each in passes
     ]
     return Exercise(heading, ["pass", *names], rows) if names and shown > 1 else None
@@ -81,8 +81,8 @@ def _step_exercise(replay: Replay) -> Exercise:
         card = StepCard(replay.run, step)
         for change in card.values:
             is_data = change.name in replay.run.data_at(step)
-            if is_data and not change.stays and (not chosen or change.name in chosen):
-                rows.append((f"line {card.line}: {change.name}", [Cell(_answer(change))]))
+            if is_data and change.is_certain and (not chosen or change.name in chosen):
+                rows.append((f"line {card.line}: {change.name}", [SheetCell(_answer(change))]))
     return Exercise("Each change in turn", ["variable", "value"], rows[: 2 * _MAX_ROWS])
 
 

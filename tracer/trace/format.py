@@ -7,6 +7,7 @@ from msgspec import Struct, field
 Reason = Literal["finished", "exit", "exception", "limit", "interrupted", "crashed"]
 Fold = Literal["auto", "always", "never"]
 Event = Literal["run", "call", "true", "false", "raise", "pause"]
+Exit = Literal["return", "yield", "await", "unwind", ""]
 StatementKind = Literal[
     "assign", "expression", "if", "while", "for", "break", "continue", "pass", "return", "raise",
     "assert", "del", "import", "def", "class", "with", "except", "match", "case", "lambda",
@@ -146,7 +147,7 @@ class Step(Struct, omit_defaults=True):
     changes: list[Change]
     function: str = ""
     thread: str = ""
-    exit: Literal["return", "yield", "await", "unwind", ""] = ""
+    exit: Exit = ""
     result: str | None = None
     stderr: str = ""
     input: str = ""

@@ -3,14 +3,37 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import Any, NamedTuple
 
+from msgspec import Struct
+
+from tracer.trace.contents import ABSENT, Absent, Edit, Stored
 from tracer.trace.format import Action, Function, Recording, Statement
-from tracer.trace.objects import ABSENT, Contents, Edit, ObjectHistory, Value, step_of
+from tracer.trace.objects import ObjectHistory, edits_between, step_of
 
+STDIN, STDOUT, STDERR = 0, 1, 2
 _SMALL_CALL = 300
 _RECENT_TEXTS = 8
 _NO_CHILDREN: list["Stint"] = []
 """Shared by the calls that make none, which are most."""
+
+
+class Output(Struct, gc=False):
+    """Text that a step printed, or read from standard input."""
+
+    step: int
+    stream: int
+    text: str
+
+
+class TextEdit(NamedTuple):
+    """How a long string was made from an earlier one: `before + source[start:stop] + after`."""
+
+    source: int
+    start: int
+    stop: int
+    before: str
+    after: str
 
 
 class Stint:
@@ -26,7 +49,7 @@ class Stint:
         """Its last step, or that of a call that it made."""
         self.exit = 0
         """The code of the record that ended it, if any did."""
-        self.result: Value = None
+        self.result: Stored = None
 
     def stack(self) -> Iterator["Stint"]:
         """This one, then those beneath it."""
@@ -37,13 +60,15 @@ class Stint:
 
 
 class Call:
+    """One call of a function, or the run of a module or a class body. It has the variables."""
+
     __slots__ = ("bound_by_record", "function", "lookups", "runs")
 
     def __init__(self, function: Function) -> None:
         self.function = function
         self.runs: list[int] = []
         """Where each unbroken run of its own steps starts, and where it stops."""
-        self.bound_by_record: dict[str, dict[int, Value]] | None = None
+        self.bound_by_record: dict[str, dict[int, Stored | Absent]] | None = None
         self.lookups: tuple[dict[int, list[int]], dict[str, list[int]]] | None = None
 
 
@@ -52,7 +77,7 @@ class History:
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self.log: list[Value] = recording.log
+        self.log: list[Any] = recording.log
         self.positions = [0]
         """Where each step's record is in the log."""
         self.steps_by_action: list[list[int]] = [[] for _ in recording.actions]
@@ -62,26 +87,34 @@ class History:
         self.roots: list[Stint] = []
         """The script's own stint, then those with which other threads begin."""
         self.objects: list[ObjectHistory] = []
-        self.texts: dict[int, tuple[int, int, int, str, str]] = {}
+        self.texts: dict[int, TextEdit] = {}
         self.edits: list[Edit] = []
         self.idle_edits: list[Edit] = []
         """Assignments to elements of the values that they already had."""
         self.bound_by_record: dict[int, list[tuple[Call, str]]] = {}
-        self.outputs: list[tuple[int, int, str]] = []
+        self.outputs: list[Output] = []
         self.text_lengths: dict[int, int] = {}
+        self.has_large_values = False
         self._recent_texts: dict[int, str] = {}
 
     def __len__(self) -> int:
         return len(self.positions) - 1
 
     def action(self, step: int) -> Action:
-        return self.recording.actions[self.log[self.positions[step]]]
+        return self.recording.actions[self.action_index(step)]
+
+    def action_index(self, step: int) -> int:
+        index: int = self.log[self.positions[step]]
+        return index
 
     def statement(self, step: int) -> Statement:
         return self.recording.statements[self.action(step).statement]
 
     def exception(self, step: int) -> str:
         return str(self.log[self.positions[step] + 1 + len(self.action(step).binds)])
+
+    def exception_name(self, step: int) -> str:
+        return self.exception(step).partition(":")[0]
 
     def stint(self, step: int) -> Stint:
         return self.run_stints[bisect_right(self.run_starts, step) - 1] if step else self.roots[0]
@@ -143,17 +176,21 @@ class History:
             groups.setdefault(log[positions[step]], []).append(step)
         return groups
 
-    def value(self, scope: Call, name: str, step: int) -> Value:
+    def value(self, scope: Call, name: str, step: int) -> Stored | Absent:
         """A variable's value after a step, or ABSENT."""
         steps = self.bindings(scope).get(name, ())
         place = bisect_right(steps, step)
         return self._bound(scope, name, steps[place - 1]) if place else ABSENT
 
-    def _bound(self, scope: Call, name: str, step: int) -> Value:
+    def is_bound(self, scope: Call, name: str, step: int) -> bool:
+        return self.value(scope, name, step) is not ABSENT
+
+    def _bound(self, scope: Call, name: str, step: int) -> Stored | Absent:
         by_record = scope.bound_by_record and scope.bound_by_record.get(name)
         if by_record and step in by_record and not self._step_binds(scope, name, step):
             return by_record[step]
-        return self.log[self.positions[step] + 1 + self.action(step).binds.index(name)]
+        stored: Stored = self.log[self.positions[step] + 1 + self.action(step).binds.index(name)]
+        return stored
 
     def _step_binds(self, scope: Call, name: str, step: int) -> bool:
         """A step's own bindings come after the records that belong to it."""
@@ -161,7 +198,7 @@ class History:
             step <= len(self) and name in self.action(step).binds and self.stint(step).call is scope
         )
 
-    def variables(self, scope: Call, step: int) -> dict[str, Value]:
+    def variables(self, scope: Call, step: int) -> dict[str, Stored]:
         found = {}
         for name, steps in self.bindings(scope).items():
             if steps[0] > step:
@@ -171,14 +208,14 @@ class History:
                 found[name] = value
         return found
 
-    def visible(self, step: int, call: Call | None = None) -> dict[str, Value]:
+    def visible(self, step: int, call: Call | None = None) -> dict[str, Stored]:
         """Locals over globals."""
-        found: dict[str, Value] = {}
+        found: dict[str, Stored] = {}
         for scope in reversed(self.scopes(call or self.stint(step).call)):
             found.update(self.variables(scope, step))
         return found
 
-    def variables_named(self, call: Call, names: Iterable[str], step: int) -> dict[str, Value]:
+    def variables_named(self, call: Call, names: Iterable[str], step: int) -> dict[str, Stored]:
         """Those of the names that are visible."""
         found = {}
         for name in names:
@@ -199,15 +236,12 @@ class History:
         others = self.bound_by_record.get(step)
         return list(dict.fromkeys(own + others)) if others else own
 
-    def contents(self, number: int, step: int) -> Contents:
-        return self.objects[number].at(step)
-
     def string(self, number: int) -> str:
         """A `str` object, rebuilt from the edits that made it."""
         chain_of_edits, known, recent = [], number, self._recent_texts
         while known in self.texts and known not in recent:
             chain_of_edits.append(self.texts[known])
-            known = self.texts[known][0]
+            known = self.texts[known].source
         text: str = recent[known] if known in recent else self.objects[known].first.items[0]
         for _, start, stop, before, after in reversed(chain_of_edits):
             text = text if stop - start == len(text) else text[start:stop]
@@ -218,18 +252,22 @@ class History:
             del recent[next(iter(recent))]
         return text
 
-    def size(self, value: Value, step: int) -> int:
-        """The number of its items or characters; 0 if it is no object."""
-        if type(value) is not list or type(value[0]) is not int:
-            return 0
-        return self.text_lengths.get(value[0]) or len(self.contents(value[0], step).items)
+    def record_size(self, step: int) -> int:
+        """How many items and characters the log has for this step."""
+        records = self.log[self.positions[step - 1] : self.positions[step]]
+        return sum(len(record) for record in records if type(record) in (list, str))
 
-    def edits_between(self, before: int, last: int) -> range:
-        return range(*(bisect_right(self.edits, step, key=step_of) for step in (before, last)))
+    def has_edits_between(self, before: int, last: int) -> bool:
+        return bool(edits_between(self.edits, before, last))
+
+    def edited_between(self, before: int, last: int) -> dict[int, None]:
+        """The objects edited after one step and up to another, in order of first edit."""
+        span = edits_between(self.edits, before, last)
+        return dict.fromkeys([edit.number for edit in self.edits[span.start : span.stop]])
 
     def idle_edits_at(self, step: int) -> list[Edit]:
-        start, stop = (bisect_right(self.idle_edits, at, key=step_of) for at in (step - 1, step))
-        return self.idle_edits[start:stop]
+        span = edits_between(self.idle_edits, step - 1, step)
+        return self.idle_edits[span.start : span.stop]
 
     def outputs_between(self, before: int, last: int) -> range:
         """The indexes in `outputs`. What follows the last step counts as that step's."""
@@ -240,8 +278,19 @@ class History:
         )
         return range(bisect_right(self.outputs, before, key=step_of), stop)
 
+    def text_between(self, before: int, last: int, stream: int) -> str:
+        span = self.outputs_between(before, last)
+        pieces = self.outputs[span.start : span.stop]
+        return "".join(piece.text for piece in pieces if piece.stream == stream)
+
     def printed(self) -> str:
-        return "".join(text for _, stream, text in self.outputs if stream == 1)
+        return self.text_between(0, len(self), STDOUT)
 
     def stack(self, step: int) -> Iterator[Stint]:
         return self.stint(step).stack()
+
+    def exit_at(self, step: int) -> int:
+        """The code with which this step leaves its call, or 0."""
+        stint = self.stint(step)
+        following = self.next_own_step(stint.call, step) if stint.exit else None
+        return stint.exit if following is None or following > stint.last else 0

@@ -7,13 +7,10 @@ from typing import Any
 
 from tracer.trace import records
 from tracer.trace.checks import as_text, check_tables, require
+from tracer.trace.contents import ABSENT, Absent, Edit, Stored
 from tracer.trace.editing import Editor
 from tracer.trace.format import Function, Recording, Statement
-from tracer.trace.history import Call, History, Stint
-from tracer.trace.objects import (
-    ABSENT,
-    Value,
-)
+from tracer.trace.history import Call, History, Output, Stint
 from tracer.trace.records import APPEND, PUT, REMOVE, REMOVE_FIELD, RETURN, SET, SET_FIELD, SPLICE
 
 
@@ -28,6 +25,8 @@ def index(recording: Recording) -> History:
 
 
 class _Indexer:
+    """Follows the log's calls and threads, and hands the records about objects to an Editor."""
+
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
         self.history = History(recording)
@@ -76,7 +75,7 @@ class _Indexer:
                 if type(new) is list or type(old) is tuple or (number | key) < 0:
                     self.editor.set_item(step, number, key, new)
                     continue
-                edit = step, number, SET, key, old, new
+                edit = Edit(step, number, SET, key, old, new)
                 if old == new and type(old) is type(new):
                     history.idle_edits.append(edit)
                     continue
@@ -123,7 +122,7 @@ class _Indexer:
             records.UNWIND: (leaving(records.UNWIND), 1),
         }
 
-    def bind(self, step: int, number: int, name: str, value: Value = ABSENT) -> None:
+    def bind(self, step: int, number: int, name: str, value: Stored | Absent = ABSENT) -> None:
         call = self.history.calls[number]
         if type(value) is list:
             self.editor.check(value)
@@ -133,7 +132,7 @@ class _Indexer:
 
     def output(self, step: int, stream: int, text: str) -> None:
         require(stream in (0, 1, 2), "output to no known stream")
-        self.history.outputs.append((step, stream, as_text(text)))
+        self.history.outputs.append(Output(step, stream, as_text(text)))
 
     def resume(self, step: int, number: int) -> None:
         self.push(self.history.calls[number], step)
@@ -175,7 +174,7 @@ class _Indexer:
             stint.call.runs.append(step)
             stint.last, self.running = step - 1, None
 
-    def leave(self, step: int, code: int, value: Value) -> None:
+    def leave(self, step: int, code: int, value: Stored) -> None:
         self.close_run(step)
         stint: Any = self.stint
         if type(value) is list:

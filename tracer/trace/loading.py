@@ -1,9 +1,6 @@
 """Reading a trace. Nothing in it is ever run."""
 
-import gc
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -22,28 +19,13 @@ class _Heading(msgspec.Struct):
     version: Any = None
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A log has millions of small lists and no garbage: collecting would double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()  # These two move it all to the oldest generation, unvisited.
-        gc.unfreeze()
-        if was_enabled:
-            gc.enable()
-
-
 def decode(data: bytes, name: str) -> Document:
     if not data.strip():
         raise TracerError(f"{name}: the file is empty, so it is no trace")
     try:
         text = data.decode(json.detect_encoding(data))
         try:
-            with collector_paused():
-                return msgspec.json.decode(text, type=Document)
+            return msgspec.json.decode(text, type=Document)
         except msgspec.ValidationError as error:
             raise TracerError(f"{name}: {_why_invalid(text, error)}") from None
     except RecursionError:
@@ -67,8 +49,7 @@ def _why_invalid(text: str, error: msgspec.ValidationError) -> str:
 
 def open_recording(recording: Recording, name: str) -> History:
     try:
-        with collector_paused():
-            return index(recording)
+        return index(recording)
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         cause = error if type(error) is ValueError else "its log does not fit its tables or objects"
         raise TracerError(f"{name}: a damaged trace: {cause}") from None

@@ -1,108 +1,50 @@
 """The history of one object: its contents at any step."""
 
 from bisect import bisect_right
-from collections import deque
-from operator import itemgetter
-from typing import Any
+from collections.abc import Iterable
+from itertools import islice
+from operator import attrgetter, itemgetter
+from typing import Any, TypeAlias
 
+from tracer.trace.contents import ABSENT, Contents, Edit, Place, Stored
 from tracer.trace.format import ObjectType
-from tracer.trace.records import APPEND, PUT, REMOVE, REMOVE_FIELD, SET, SET_FIELD, SPLICE
+from tracer.trace.records import SET
 
-Value = Any
-"""A value as the log writes it."""
-Edit = tuple[int, int, int, Any, Any, Any]
-"""Its step, the object's number, the record's code, the index, slot or field, the old and the new.
-A dict's old and new are pairs of key and value, a splice's lists, and a reset's Contents."""
-
-ABSENT: Any = type("Absent", (), {"__repr__": lambda _: "ABSENT"})()
-MAPPINGS = frozenset({"dict", "defaultdict", "Counter", "OrderedDict"})
-SETS = frozenset({"set", "frozenset"})
-step_of = itemgetter(0)
+step_of = attrgetter("step")
+Holding: TypeAlias = tuple[int, int, Place]
+"""The step at which an object was put in another, the other's number, and the place there."""
 
 _NEARBY_EDITS = 64
 _NONE_YET: list[Any] = []
-_NO_FIELDS: dict[str, Value] = {}
-"""Shared by the many objects that have none; an object is copied before its first edit."""
 
 
-def number_of(value: Value) -> int | None:
-    """The object that a value refers to, if it does."""
-    return value[0] if type(value) is list and type(value[0]) is int else None
-
-
-class Contents:
-    """`items` is a sequence, or a dict from slots to members or to pairs of key and value."""
-
-    __slots__ = ("fields", "items", "type")
-
-    def __init__(self, kind: ObjectType, items: Any, fields: dict[str, Value]) -> None:
-        self.type, self.items, self.fields = kind, items, fields
-
-    def copy(self) -> "Contents":
-        return Contents(self.type, self.items.copy(), self.fields.copy())
-
-    def apply(self, edit: Edit) -> None:
-        _, _, code, key, old, new = edit
-        items = self.items
-        if code in (SET, PUT):
-            items[key] = new
-        elif code == APPEND:
-            if type(items) is dict:
-                items[key] = new
-            else:
-                items.append(new)
-        elif code == REMOVE:
-            del items[key]
-        elif code == SPLICE:
-            self._splice(key, len(old), new)
-        elif code == SET_FIELD:
-            self.fields[key] = new
-        elif code == REMOVE_FIELD:
-            del self.fields[key]
-        else:
-            self.type, self.items, self.fields = new.type, new.items.copy(), new.fields.copy()
-
-    def _splice(self, start: int, count: int, new: list[Value]) -> None:
-        items = self.items
-        if type(items) is list:
-            items[start : start + count] = new
-            return
-        items.rotate(-start)
-        for _ in range(count):
-            items.popleft()
-        items.extendleft(reversed(new))
-        items.rotate(start)
-
-
-def make_contents(kind: ObjectType, items: list[Value], fields: list[Value]) -> Contents:
-    held: Any = items
-    if kind.base in MAPPINGS:
-        held = dict(enumerate(zip(items[::2], items[1::2], strict=True)))
-    elif kind.base in SETS:
-        held = dict(enumerate(items))
-    elif kind.base == "deque":
-        held = deque(items)
-    return Contents(
-        kind, held, dict(zip(fields[::2], fields[1::2], strict=True)) if fields else _NO_FIELDS
-    )
+def edits_between(edits: list[Edit], before: int, last: int) -> range:
+    """The indexes of those that were made after one step and up to another."""
+    return range(bisect_right(edits, before, key=step_of), bisect_right(edits, last, key=step_of))
 
 
 class ObjectHistory:
+    """An object's first contents and its edits.
+
+    One cursor moves back and forth over the edits, so that reading near the last step read costs
+    the same however large the object is. The cursor is never handed out: readers get copies.
+    """
+
     __slots__ = (
         "checkpoints", "cursor", "cursor_edits", "edits", "first", "holders", "nearby",
-        "next_slot", "until_checkpoint",
+        "next_slot", "until_checkpoint", "was_reset",
     )  # fmt: skip
 
     def __init__(self, first: Contents) -> None:
         self.first = self.cursor = first
         self.edits: list[Edit] = _NONE_YET
-        self.holders: list[tuple[int, int, Any]] = []
-        """Each time that it was put in an object: the step, that object, and the place there."""
+        self.holders: list[Holding] = []
         self.checkpoints: list[tuple[int, Contents]] = _NONE_YET
         """Copies of the contents after so many edits."""
         self.nearby: tuple[int, Contents] | None = None
         self.cursor_edits = self.until_checkpoint = 0
         self.next_slot = len(first.items)
+        self.was_reset = False
 
     def checkpoint(self) -> None:
         """While indexing, before an edit: spaced so that copying costs four words an edit."""
@@ -112,19 +54,81 @@ class ObjectHistory:
         self.cursor = self.cursor.copy()
         self.until_checkpoint = 32 + (len(self.cursor.items) + len(self.cursor.fields)) // 4
 
-    def at(self, step: int) -> Contents:
-        """The contents after a step. They are lent, until this object is asked about another."""
+    def type_at(self, step: int) -> ObjectType:
+        return self._at(step).type if self.was_reset else self.first.type
+
+    def size_at(self, step: int) -> int:
+        return len(self._at(step).items)
+
+    def items_at(self, step: int, start: int, stop: int) -> list[Any]:
+        """Some of its items, in order. A dict's are pairs of key and value."""
+        items = self._at(step).items
+        if type(items) is list:
+            return items[start:stop]
+        return list(islice(items.values() if type(items) is dict else items, start, stop))
+
+    def slots_at(self, step: int, start: int, stop: int) -> list[int]:
+        """The places of those items."""
+        items = self._at(step).items
+        return list(islice(items, start, stop) if type(items) is dict else range(start, stop))
+
+    def fields_at(self, step: int) -> dict[str, Stored]:
+        return self._at(step).fields.copy()
+
+    def held_at(self, step: int, places: Iterable[Place | None]) -> list[Any]:
+        """What is at each place, or ABSENT."""
+        contents, found = self._at(step), list[Any]()
+        items = contents.items
+        for place in places:
+            if isinstance(place, str):
+                found.append(contents.fields.get(place, ABSENT))
+            elif type(items) is dict:
+                found.append(items.get(place, ABSENT))
+            else:
+                found.append(items[place] if place is not None and place < len(items) else ABSENT)
+        return found
+
+    def index_at(self, step: int, item: Stored) -> int | None:
+        """Where a sequence has an item, if it does."""
+        items = self._at(step).items
+        try:
+            return None if type(items) is dict else int(items.index(item))
+        except ValueError:
+            return None
+
+    def edits_between(self, before: int, last: int) -> list[Edit]:
+        span = edits_between(self.edits, before, last)
+        return self.edits[span.start : span.stop]
+
+    def next_edit(self, after: int) -> int | None:
+        """The first later step that edits it."""
+        index = bisect_right(self.edits, after, key=step_of)
+        return self.edits[index].step if index < len(self.edits) else None
+
+    def previous_edit(self, before: int) -> int | None:
+        index = bisect_right(self.edits, before - 1, key=step_of)
+        return self.edits[index - 1].step if index else None
+
+    def _at(self, step: int) -> Contents:
         edits = self.edits
-        if not edits or step < edits[0][0]:
+        if not edits or step < edits[0].step:
             return self.first
+        done = self.cursor_edits
+        is_behind = done < len(edits) and edits[done].step <= step
+        if not is_behind and done and edits[done - 1].step <= step:
+            return self.cursor
         wanted = bisect_right(edits, step, key=step_of)
+        if 0 < done - wanted <= _NEARBY_EDITS:
+            while self.cursor_edits > wanted and self.cursor.undo(edits[self.cursor_edits - 1]):
+                self.cursor_edits -= 1
         if not 0 <= wanted - self.cursor_edits <= _NEARBY_EDITS:
             self._seek(wanted)
         self._advance(wanted)
         return self.cursor
 
     def _seek(self, wanted: int) -> None:
-        done, contents = self.checkpoints[bisect_right(self.checkpoints, wanted, key=step_of) - 1]
+        latest = bisect_right(self.checkpoints, wanted, key=itemgetter(0)) - 1
+        done, contents = self.checkpoints[latest]
         if self.nearby and done <= self.nearby[0] <= wanted:
             done, contents = self.nearby
         if not done <= self.cursor_edits <= wanted:
@@ -137,12 +141,8 @@ class ObjectHistory:
     def _advance(self, wanted: int) -> None:
         cursor = self.cursor
         for edit in self.edits[self.cursor_edits : wanted]:
-            if edit[2] == SET:
-                cursor.items[edit[3]] = edit[5]
+            if edit.code == SET:
+                cursor.items[edit.place] = edit.new
             else:
                 cursor.apply(edit)
         self.cursor_edits = wanted
-
-    def edits_between(self, before: int, last: int) -> range:
-        """The indexes of the edits made after one step and up to another."""
-        return range(*(bisect_right(self.edits, step, key=step_of) for step in (before, last)))

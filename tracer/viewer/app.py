@@ -3,20 +3,23 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
+from tracer.printable import printable
+from tracer.render.drawing.styles import QUIET, STRONG
 from tracer.render.terminal.lesson import lesson_lines
 from tracer.render.terminal.library import VERDICT_MARKS
-from tracer.render.terminal.lines import QUIET, STRONG, Page
-from tracer.replay import seeking
-from tracer.replay.cards import PassCard
-from tracer.replay.pictures import natural_plots
+from tracer.render.terminal.lines import Page
+from tracer.replay.cards import seeking
+from tracer.replay.cards.kinds import PassCard
+from tracer.replay.figures.plots import natural_plots
 from tracer.replay.replay import Replay
-from tracer.replay.text import clip, visible
+from tracer.replay.text.phrases import clip
 from tracer.viewer import keys, layout
 from tracer.viewer.cursor import Cursor
 from tracer.viewer.panes import Content, Panes
@@ -37,6 +40,8 @@ class Prompt(Input):
 
 
 class Viewer(TerminalApp[None]):
+    """Lays out the panes, and turns keys and clicks into moves of the cursor."""
+
     CSS = BASE_CSS + """
     #header, #footer, #tabs, Prompt { position: absolute; }
     Prompt, Prompt:focus { height: 1; border: none; padding: 0; background: ansi_default; }
@@ -133,11 +138,11 @@ class Viewer(TerminalApp[None]):
             if card.first < card.last
             else f"step {card.last:,}"
         )
-        place = f"{'playing  ' * bool(self._player)}{self.cursor.trail()}  {steps} of {total:,} "
+        place = f"{'playing  ' if self._player else ''}{self.cursor.trail()}  {steps} of {total:,} "
         library = self.replay.library
         if library and not layout.is_narrow(width):
             place = f"{VERDICT_MARKS[library.match]} {_VERDICTS[library.match]}    {place}"
-        title = clip(f" {self.replay.title}", max(width - len(place) - 2, 1))
+        title = clip(f" {self.replay.title}", max(width - cell_len(place) - 2, 1))
         text = Text.assemble((title, STRONG))
         return text.append(place.rjust(width - text.cell_len))
 
@@ -204,7 +209,7 @@ class Viewer(TerminalApp[None]):
             return
         start = self._steps_behind() if forwards else card.first
         found = seeking.next_change(self.replay.run, name, min(start, card.last), forwards)
-        self.go_to(found, f"{visible(name)} has no {'later' if forwards else 'earlier'} change.")
+        self.go_to(found, f"{printable(name)} has no {'later' if forwards else 'earlier'} change.")
 
     def action_search(self) -> None:
         if not self._searched:
@@ -262,7 +267,7 @@ class Viewer(TerminalApp[None]):
             self.panes.watched = text
             self.action_change(True)
         else:
-            self._moved(False, f"There is no variable named {visible(text)}.")
+            self._moved(False, f"There is no variable named {printable(text)}.")
 
     def action_play(self) -> None:
         if self._player:
@@ -294,7 +299,7 @@ class Viewer(TerminalApp[None]):
         self.redraw()
 
     def action_scroll(self, by: int) -> None:
-        order = ("overlay", self.chosen * self._favoured, "card", self.chosen)
+        order = ("overlay", self.chosen if self._favoured else "", "card", self.chosen)
         panes = (self._widgets[name] for name in order if name)
         if pane := next((each for each in panes if each.display and each.max_scroll_y), None):
             pane.scroll_relative(y=by * max(pane.size.height - 2, 1), animate=False)

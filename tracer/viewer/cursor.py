@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tracer.replay.cards import Card, LoopCard, PassCard
-from tracer.replay.folding import children, index_of_step
-from tracer.replay.loops import enclosing_loops
+from tracer.replay.cards.folding import children, index_of_step
+from tracer.replay.cards.kinds import CallsCard, Card, LoopCard, PassCard
+from tracer.replay.flow.loops import enclosing_loops
 
 
 @dataclass
 class Level:
+    """The cards that one card opens into, and which of them is chosen."""
+
     cards: Sequence[Card]
     index: int
 
@@ -84,7 +86,8 @@ class Cursor:
             wanted = history.stint(step).thread
             for later in range(index, len(cards)):
                 card = cards[later]
-                threads = {each.thread for each in getattr(card, "calls", [card.stint])}
+                stints = card.stints if isinstance(card, CallsCard) else [card.stint]
+                threads = {each.thread for each in stints}
                 if wanted in threads and card.first <= step:
                     return later
         return index
@@ -121,17 +124,12 @@ class Cursor:
                 parts.append(
                     "call" if card.kind == "calls" else f"{level.index + 1} of {len(level.cards)}"
                 )
-        return " › ".join(parts[:1] + ["…"] * (len(inner) > 4) + parts[1:])
+        if len(inner) > 4:
+            parts.insert(1, "…")
+        return " › ".join(parts)
 
 
 def _is_same_pass(card: Card, wanted: PassCard | None) -> bool:
-    return (
-        wanted is not None
-        and card.kind == "pass"
-        and (card.first, card.last, card.line)
-        == (
-            wanted.first,
-            wanted.last,
-            wanted.line,
-        )
-    )
+    if wanted is None or card.kind != "pass":
+        return False
+    return (card.first, card.last, card.line) == (wanted.first, wanted.last, wanted.line)

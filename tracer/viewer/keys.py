@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rich.style import Style
 from rich.text import Text
 
-from tracer.render.terminal.lines import STRONG
+from tracer.render.drawing.styles import STRONG
 
 
 class Key(NamedTuple):

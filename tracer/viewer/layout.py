@@ -10,7 +10,7 @@ _SMALLEST_PANE = 3
 _CARD_WIDTH = 84
 
 
-class Column(NamedTuple):
+class PaneColumn(NamedTuple):
     left: int
     width: int
     panes: list[str]
@@ -20,12 +20,12 @@ def is_narrow(width: int) -> bool:
     return width < SIDE_BY_SIDE
 
 
-def columns_for(width: int, available: list[str], chosen: str, zoomed: bool) -> list[Column]:
+def columns_for(width: int, available: list[str], chosen: str, zoomed: bool) -> list[PaneColumn]:
     """A narrow terminal has the card and one chosen pane beneath it."""
     if zoomed:
-        return [Column(0, width, [chosen])]
+        return [PaneColumn(0, width, [chosen])]
     if is_narrow(width):
-        return [Column(0, width, list(dict.fromkeys(["card", chosen])))]
+        return [PaneColumn(0, width, list(dict.fromkeys(["card", chosen])))]
     if width >= _THREE_COLUMNS:
         side = (width - _CARD_WIDTH) // 2
         widths = [side, width - 2 * side, side]
@@ -36,7 +36,7 @@ def columns_for(width: int, available: list[str], chosen: str, zoomed: bool) -> 
         groups = [["card", "source"], ["NumPy", "plot", "variables", "stack", "output"]]
     lefts = [sum(widths[:index]) for index in range(len(widths))]
     shown = [[pane for pane in group if pane in available] for group in groups]
-    return list(map(Column, lefts, widths, shown))
+    return list(map(PaneColumn, lefts, widths, shown))
 
 
 def share_height(height: int, needs: dict[str, int], favourite: str) -> dict[str, int]:

@@ -4,21 +4,26 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from tracer.render.drawing.grids import grid_lines
+from tracer.render.drawing.styles import QUIET
 from tracer.render.terminal import cards, library, state
-from tracer.render.terminal.lines import QUIET, Page
-from tracer.render.terminal.tables import grid_lines, table_lines
-from tracer.replay.cards import Card, PassCard
-from tracer.replay.pictures import picture_of
+from tracer.render.terminal.lines import Page
+from tracer.render.terminal.tables import TableLines, table_lines
+from tracer.replay.cards.assembly import ShownCard
+from tracer.replay.cards.kinds import Card, PassCard
+from tracer.replay.cards.tables import Table
+from tracer.replay.figures.plots import picture_of
 from tracer.replay.replay import Replay
-from tracer.replay.tables import Table
 from tracer.trace.format import Plot
 from tracer.viewer.cursor import Cursor
 
-_SOURCE_WINDOW = 150
+_SOURCE_WINDOW, _FEWEST_PASSES = 150, 3
 _OPENS = {"loop": "its passes", "pass": "this pass", "calls": "this call"}
 
 
 class Content(NamedTuple):
+    """What one pane shows."""
+
     title: str
     lines: list[Text]
     focus: int = 0
@@ -29,6 +34,8 @@ class Content(NamedTuple):
 
 
 class Panes:
+    """Which panes this replay has, and their lines at the cursor."""
+
     def __init__(self, replay: Replay, cursor: Cursor) -> None:
         self.replay, self.cursor = replay, cursor
         self.plots: tuple[Plot, ...] = replay.settings.plots
@@ -42,7 +49,7 @@ class Panes:
         return [name for name in order if optional.get(name, True) and name not in self.withheld]
 
     def content(self, name: str, page: Page, height: int) -> Content:
-        replay, card = self.replay, self.cursor.card
+        card = self.cursor.card
         if name == "card":
             return self._card(page, card, height)
         if name == "source":
@@ -52,38 +59,35 @@ class Panes:
         if name == "plot":
             return self._plots(page, card, height)
         if name == "stack":
-            return Content("call stack", state.stack_lines(page, replay, card))
+            return Content("call stack", state.stack_lines(page, card))
         if name == "output":
-            lines = state.printed_lines(page, replay, card)
+            lines = state.printed_lines(page, card)
             return Content("output so far", lines, focus=len(lines) - 1)
-        lines = state.variable_lines(page, replay, card, self.watched)
-        changed = (at for at, line in enumerate(lines) if line.plain.startswith("*"))
-        return Content("variables (* changed)", lines, focus=next(changed, 0))
+        return Content("variables (* changed)", *state.variable_lines(page, card, self.watched))
 
     def _card(self, page: Page, card: Card, height: int) -> Content:
         """If it is too tall, what the table or the source pane also shows is left out."""
-        head = cards.title_lines(page, card) + cards.note_lines(page, card)
-        code = cards.code_lines(page, card)
-        values = cards.value_lines(page, card, self.replay.new_sharing(card))
-        links = cards.link_lines(page, self.replay.links(card))
+        shown = self.replay.show(card, page.width)
+        head, code = cards.title_lines(page, shown), cards.code_lines(page, shown)
+        values, links = cards.value_lines(page, shown), cards.link_lines(page, shown.links)
+        blocks = [cards.tree_lines(page, shown), *(grid_lines(g, page.width) for g in shown.grids)]
         around = self.cursor.table_around()
-        table = card.table or (around.table if around else None)
-        below = cards.tree_lines(page, card)
-        below += [line for grid in self.replay.grids(card) for line in grid_lines(page, grid)]
+        table = around.table if around else card.table
         passes: list[int] = []
         if table and isinstance(card, PassCard):
             room = height - len(head) - len(links) - 1
-            rows, passes = _table_within(page, table, card.row.index, bool(around), room - 1)
+            current = card.row.index if around else None
+            rows, passes = _table_within(page, shown, table, current, room - 1)
             if len(code + values + rows) > room:
                 values = []
             if len(code + rows) > room:
                 marked = card.marked_lines[: max(room - len(rows), 1)]
                 code = page.code(card.run.source(card.statement), marked, marked)
             passes = [0] * (len(head + code + values + links) + 1) + passes
-            below = rows + [Text()] * bool(below) + below
-        lines = head + code + values + links + [Text()] * bool(below) + below
+            blocks.insert(0, rows)
+        lines = head + code + values + links + cards.spaced(blocks)
         hint = f"Enter opens {_OPENS[card.kind]}" if card.kind in _OPENS else ""
-        return Content(cards.heading(card), lines, hint=hint, source_lines=tuple(passes))
+        return Content(cards.heading(shown), lines, hint=hint, source_lines=tuple(passes))
 
     def _source(self, page: Page, card: Card) -> Content:
         source = card.run.source(card.statement)
@@ -99,39 +103,41 @@ class Panes:
     def _library(self, page: Page, card: Card) -> Content:
         side, source = self.replay.library, self.replay.library_source
         assert side and source
-        marked = {link.line for link in self.replay.links(card)}
+        marked = {link.line for link in self.replay.show(card, page.width).links}
         lines = library.listing(page, source, marked)
-        focus = next((at for at, line in enumerate(lines) if line.plain.startswith("▶")), None)
+        focus = len(page.code(source, range(1, min(marked)), ())) if marked else None
         lines += library.printed_lines(page, side) + library.verdict_lines(page, side)
         return Content(
             f"With NumPy: {source.name}", lines, len(lines) - 1 if focus is None else focus
         )
 
     def _plots(self, page: Page, card: Card, height: int) -> Content:
-        from tracer.render.terminal.plots import plot_lines
+        from tracer.render.drawing.plots import plot_lines
 
         pictures = (picture_of(self.replay.run, plot, card.step) for plot in self.plots)
         tall = 9 if height > 50 else 6
-        lines = [line for each in filter(None, pictures) for line in plot_lines(page, each, tall)]
+        lines = [
+            line for each in filter(None, pictures) for line in plot_lines(each, page.width, tall)
+        ]
         return Content("plot", lines or [Text("nothing to plot yet", QUIET)])
 
 
 def _table_within(
-    page: Page, table: Table, current: int, is_open: bool, height: int
-) -> tuple[list[Text], list[int]]:
-    """As many passes as fit, and for each line the pass that it is of, counted from 1."""
-    indexes = table.passes_around(current, 9) if is_open else table.telling_passes()
+    page: Page, shown: ShownCard, table: Table, current: int | None, height: int
+) -> TableLines:
+    """As many passes as fit: those around the current one, if the loop is open."""
+    indexes = table.telling_passes() if current is None else table.passes_around(current, 9)
+    indexes = _fewer(table, indexes, current, height - 2) if len(indexes) > height - 2 else indexes
     while True:
-        lines = table_lines(page, table, indexes, current if is_open else None)
-        if len(lines) <= height or len(indexes) <= 3:
-            break
-        fewer = max(min(len(indexes) * height // len(lines), len(indexes) - 1), 3)
-        indexes = (
-            table.passes_around(current, fewer) if is_open else [*indexes[: fewer - 1], indexes[-1]]
-        )
-    passes, latest = [], 0
-    for line in lines:
-        word = line.plain.partition(" ")[0]
-        latest = int(word) if word.isdigit() else latest if not word else 0
-        passes.append(latest)
-    return lines, passes
+        drawn = table_lines(page, shown.fitted(table, indexes), current)
+        if len(drawn.lines) <= height or len(indexes) <= _FEWEST_PASSES:
+            return drawn
+        most = min(len(indexes) * height // len(drawn.lines), len(indexes) - 1)
+        indexes = _fewer(table, indexes, current, most)
+
+
+def _fewer(table: Table, indexes: list[int], current: int | None, most: int) -> list[int]:
+    most = min(max(most, _FEWEST_PASSES), len(indexes))
+    if current is None:
+        return [*indexes[: most - 1], indexes[-1]]
+    return table.passes_around(current, most)

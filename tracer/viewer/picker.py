@@ -9,9 +9,9 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from tracer.render.terminal.lines import STRONG
+from tracer.printable import printable
+from tracer.render.drawing.styles import STRONG
 from tracer.replay.replay import summary_of
-from tracer.replay.text import visible
 from tracer.trace.format import Lesson
 from tracer.viewer.terminal_app import BASE_CSS, TerminalApp
 
@@ -59,8 +59,8 @@ class Picker(TerminalApp[int]):
         for index, lesson in enumerate(self._lessons):
             if lesson.chapter != chapter:
                 chapter = lesson.chapter
-                self._list.add_option(Option(Text(visible(chapter)), disabled=True))
-            label = Text(visible(f"  {lesson.name:<26}{lesson.title}"))
+                self._list.add_option(Option(Text(printable(chapter)), disabled=True))
+            label = Text(printable(f"  {lesson.name:<26}{lesson.title}"))
             self._list.add_option(Option(label, id=str(index)))
         self._list.highlighted = self._list.get_option_index(str(self._start))
 

@@ -37,7 +37,7 @@ class Pane(ScrollView, can_focus=False):
         hidden = len(content.lines) - (height - 2)
         self.border_title = Text(content.title)
         self.border_subtitle = Text(
-            " · ".join(filter(None, ("scrolls" * (hidden > 0), content.hint)))
+            " · ".join(filter(None, ("scrolls" if hidden > 0 else "", content.hint)))
         )
         self.styles.offset, self.styles.width, self.styles.height = (left, top), width, height
         self.virtual_size = Size(width - SIDE_ROOM, len(content.lines))

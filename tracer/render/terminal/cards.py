@@ -1,88 +1,94 @@
-"""A card as lines."""
+"""A card's parts as lines."""
 
+from itertools import groupby, pairwise
+from operator import attrgetter
+
+from rich.cells import cell_len
 from rich.text import Text
 
-from tracer.render.terminal.lines import BAD, CHANGED, QUIET, STRONG, Page, pad, progression
-from tracer.replay.cards import Card
-from tracer.replay.changes import ARROW, VariableChange
-from tracer.replay.links import Link
-from tracer.replay.text import visible
-
-_MAX_NAME_WIDTH = 14
-_MAX_VALUES = 12
-
-
-def heading(card: Card, number: int | None = None) -> str:
-    return " · ".join(filter(None, (str(number or ""), card.place, card.caption)))
+from tracer.render.drawing.grids import grid_lines
+from tracer.render.drawing.styles import BAD, QUIET, STRONG, styled
+from tracer.render.terminal.lines import Page, pad
+from tracer.render.terminal.tables import table_lines
+from tracer.replay.cards.assembly import MAX_NAME_WIDTH, ShownCard, ShownTable
+from tracer.replay.changes.wording import ARROW
+from tracer.replay.comparison.links import Link
+from tracer.replay.text.phrases import Phrase
 
 
-def title_lines(page: Page, card: Card) -> list[Text]:
-    failed = card.kind == "end" or getattr(card, "event", "") == "raise"
-    return page.wrap(card.title_for(page.width), BAD if failed else STRONG)
+def heading(shown: ShownCard) -> str:
+    return " · ".join(filter(None, (str(shown.number or ""), shown.caption)))
 
 
-def note_lines(page: Page, card: Card) -> list[Text]:
-    return page.hang(Text("note: ", "italic"), Text(card.note)) if card.note else []
+def card_lines(page: Page, shown: ShownCard) -> list[Text]:
+    """All of it."""
+    lines = title_lines(page, shown) + code_lines(page, shown) + value_lines(page, shown)
+    tables = [shown.table, *shown.inner] if shown.table else shown.inner
+    blocks = [tree_lines(page, shown), *(_table_block(page, table) for table in tables)]
+    blocks += [grid_lines(grid, page.width) for grid in shown.grids]
+    if shown.pictures:
+        from tracer.render.drawing.plots import plot_lines
+
+        blocks += [plot_lines(picture, page.width) for picture in shown.pictures]
+    return lines + link_lines(page, shown.links) + spaced(blocks)
 
 
-def code_lines(page: Page, card: Card) -> list[Text]:
-    code = card.code
+def spaced(blocks: list[list[Text]]) -> list[Text]:
+    """With an empty line before each block that has any lines."""
+    return [line for block in blocks if block for line in (Text(), *block)]
+
+
+def title_lines(page: Page, shown: ShownCard) -> list[Text]:
+    """With the narration, if there is any."""
+    lines = page.wrap(shown.title, BAD if shown.card.is_failure else STRONG)
+    return lines + page.hang(Text("note: ", "italic"), Text(shown.note)) if shown.note else lines
+
+
+def code_lines(page: Page, shown: ShownCard) -> list[Text]:
+    code, card = shown.code, shown.card
     marked = {line.number for line in code if line.current}
     return page.code(card.run.source(card.statement), [line.number for line in code], marked)
 
 
-def value_lines(page: Page, card: Card, shared: list[str]) -> list[Text]:
-    changes = card.main_values[:_MAX_VALUES]
-    names = [visible(change.name) for change in changes if not change.stays]
-    names += [stream for stream, _ in card.output]
-    margin = min(max(map(len, names), default=0), _MAX_NAME_WIDTH)
-
-    def label(name: str) -> Text:
-        return pad(Text(f"  {name}"), margin + 2) + "  "
-
+def value_lines(page: Page, shown: ShownCard) -> list[Text]:
+    margin = min(max((cell_len(row.name) for row in shown.values), default=0), MAX_NAME_WIDTH)
     lines: list[Text] = []
-    for change in changes:
-        if change.stays:
-            lines += page.hang(Text("  "), Text(change.sentence(page.width - 12)))
-        else:
-            lines += _change_lines(page, label(visible(change.name)), change)
-    others = [visible(change.name) for change in card.main_values[_MAX_VALUES:]]
-    remarks = [f"also changed: {', '.join(others)}"] * bool(others) + card.remarks + shared
-    for stream, text in card.output:
-        lines += page.hang(label(stream), Text(text))
-    for remark in remarks:
+    for name, phrases in shown.values:
+        label = pad(Text(f"  {name}"), margin + 2) + "  "
+        parts = [part for each in phrases for part in _stacked(each, page.width - label.cell_len)]
+        for at, part in enumerate(parts):
+            lines += page.hang(Text(" " * label.cell_len) if at else label, part)
+    for remark in shown.remarks:
         lines += page.hang(Text("  "), Text(remark), extra=2)
-    return [Text(card.values_heading, QUIET), *lines] if lines else []
+    return [Text(shown.card.values_heading, QUIET), *lines] if lines else []
 
 
-def _change_lines(page: Page, label: Text, change: VariableChange) -> list[Text]:
-    room = page.width - label.cell_len
-    indent = Text(" " * label.cell_len)
-    whole = change.whole(room - 2, change.digits)
-    if (
-        whole and len(ARROW.join(whole)) > room and not change.skips
-    ):  # A value a line, so that elements line up.
-        text, start, parts = progression(ARROW.join(whole)), len(whole[0]) + 1, []
-        for value in whole[1:]:
-            parts.append(text[start : start + len(value) + 2])
-            start += len(value) + len(ARROW)
-        parts.insert(0, Text("  ") + text[: len(whole[0])])
-    else:
-        parts = list(map(progression, change.readable(room)))
-    return [
-        line for at, part in enumerate(parts) for line in page.hang(indent if at else label, part)
-    ]
+def _stacked(line: Phrase, width: int) -> list[Text]:
+    """If `a → b → c` is too wide, a value a line, so that elements line up."""
+    starts = [span.start - len(ARROW.lstrip()) for span in line.spans if span.role == "new"]
+    is_whole = any(span.role == "old" and not span.start for span in line.spans)
+    if cell_len(line) <= width or not is_whole:
+        return [styled(line)]
+    first, *later = (styled(line.part(*ends)) for ends in pairwise([0, *starts, len(line)]))
+    for each in (first, *later):
+        each.rstrip()
+    return [Text("  ") + first, *later]
 
 
 def link_lines(page: Page, links: list[Link]) -> list[Text]:
     lines = []
-    for link in links:
-        prefix = Text.assemble((f"  line {link.line}: ", QUIET), f"{link.element} of ")
-        text = Text(link.text(page.width - prefix.cell_len - 8))
-        text.highlight_regex("‹.*›", CHANGED)
-        lines += page.hang(prefix, text)
-    return [Text("NumPy computes every pass at once", QUIET), *lines] if lines else []
+    for claim, alike in groupby(sorted(links, key=attrgetter("claim")), attrgetter("claim")):
+        lines.append(Text(f"NumPy {claim}", QUIET))
+        for link in alike:
+            prefix = Text.assemble((f"  line {link.line}: ", QUIET), f"{link.element} of ")
+            lines += page.hang(prefix, styled(link.text(page.width - prefix.cell_len - 8)))
+    return lines
 
 
-def tree_lines(page: Page, card: Card) -> list[Text]:
-    return [piece for line in card.tree(page.width) for piece in page.wrap(line)]
+def tree_lines(page: Page, shown: ShownCard) -> list[Text]:
+    return [piece for line in shown.tree for piece in page.wrap(line)]
+
+
+def _table_block(page: Page, table: ShownTable) -> list[Text]:
+    rows = table_lines(page, table.fitted).lines
+    return [*page.wrap(table.heading, QUIET), *rows, *link_lines(page, table.links)]

@@ -2,8 +2,9 @@
 
 from rich.text import Text
 
-from tracer.render.terminal.lines import QUIET, Page
-from tracer.replay.text import visible
+from tracer.printable import printable
+from tracer.render.drawing.styles import QUIET
+from tracer.render.terminal.lines import Page
 from tracer.trace.format import Lesson
 
 
@@ -12,7 +13,7 @@ def lesson_lines(page: Page, lesson: Lesson | None) -> list[Text]:
         return [Text("This script has no lesson.md.", QUIET)]
     from rich.markdown import Markdown  # Slow to import, and seldom wanted.
 
-    markdown = Markdown(visible(lesson.text), code_theme="ansi_light")
+    markdown = Markdown(printable(lesson.text), code_theme="ansi_light")
     rendered = page.console.render_lines(markdown, page.console.options.update_width(page.width))
     # Without colours, which Rich chooses for a dark terminal, or links, which lead to files.
     return [

@@ -4,9 +4,10 @@ from collections.abc import Container
 
 from rich.text import Text
 
-from tracer.render.terminal.lines import BAD, GOOD, QUIET, STRONG, Page
-from tracer.replay.source import Source
-from tracer.replay.text import output_lines
+from tracer.render.drawing.styles import BAD, GOOD, QUIET, STRONG
+from tracer.render.terminal.lines import Page
+from tracer.replay.flow.source import Source
+from tracer.replay.text.words import output_lines
 from tracer.trace.format import Library
 
 VERDICT_MARKS = {True: "✓", False: "✗", None: "!"}

@@ -1,21 +1,14 @@
-"""Lines of styled text: the styles, wrapping, and source code.
-
-Colours are the terminal's own sixteen, so light and dark themes both work. None of them carries a
-meaning that a character does not carry too.
-"""
+"""Lines of styled text: wrapping, and source code."""
 
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 
-from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, ConsoleOptions, RenderableType
 from rich.text import Text
 
-from tracer.replay.emphasis import emphasised
-from tracer.replay.source import Source
+from tracer.render.drawing.styles import CURRENT, QUIET, STRONG
+from tracer.replay.flow.source import Source
 
-QUIET, STRONG, CHANGED, GOOD, BAD = "dim", "bold", "bold underline", "bold green", "bold red"
-CURRENT = "▶"
 _TOKEN_STYLES = {
     "comment": "dim italic", "keyword": "magenta", "string": "green", "number": "cyan",
     "definition": "bold",
@@ -32,6 +25,21 @@ class Page:
 
     def narrowed(self, by: int) -> "Page":
         return replace(self, width=max(self.width - by, 12))
+
+    @property
+    def options(self) -> ConsoleOptions:
+        """Frames keep their characters in any encoding: the output stream spells them out."""
+        options = self.console.options.update_width(self.width)
+        options.encoding, options.legacy_windows = "utf-8", False
+        return options
+
+    def render(self, renderable: RenderableType) -> list[Text]:
+        """One of Rich's own renderables, as lines."""
+        drawn = self.console.render_lines(renderable, self.options, pad=False)
+        lines = [Text.assemble(*((text, style or "") for text, style, _ in row)) for row in drawn]
+        for line in lines:
+            line.rstrip()
+        return lines
 
     def wrap(self, text: Text | str, style: str = "") -> list[Text]:
         return self.hang(Text(), Text(text, style) if isinstance(text, str) else text)
@@ -71,10 +79,4 @@ class Page:
 
 
 def pad(text: Text, width: int) -> Text:
-    return text + " " * (width - cell_len(text.plain))
-
-
-def progression(line: str) -> Text:
-    """`old → new`, with the old value quiet and what changed in each later one emphasised."""
-    styles = {"old": QUIET, "changed": CHANGED, "plain": ""}
-    return Text.assemble(*((piece, styles[role]) for role, piece in emphasised(line)))
+    return text + " " * (width - text.cell_len)

@@ -1,93 +1,75 @@
 """A whole replay as one linear text: the script, every card, and the NumPy side."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
 
-from rich.console import Console
+from rich.console import Console, Group, RenderableType
+from rich.panel import Panel
+from rich.segment import Segments
+from rich.table import Table
 from rich.text import Text
 
+from tracer.render.drawing.styles import QUIET, STRONG
 from tracer.render.terminal import cards
 from tracer.render.terminal.library import listing, printed_lines, verdict_lines
-from tracer.render.terminal.lines import QUIET, STRONG, Page, pad
-from tracer.render.terminal.tables import grid_lines, table_lines
-from tracer.replay.replay import Entry, Replay
-from tracer.replay.text import clip
+from tracer.render.terminal.lines import Page
+from tracer.replay.replay import Replay
+from tracer.replay.text.phrases import clip
 
 SIDE_BY_SIDE = 120
 _MAX_CARD_WIDTH = 132
 _FRAME = 4
 
 
-def frame(page: Page, heading: str, lines: list[Text]) -> list[Text]:
-    heading = f" {clip(heading, page.width - 6)} "
-    top = Text.assemble(("╭─", QUIET), heading)
-    top.append("─" * (page.width - top.cell_len - 1) + "╮", QUIET)
-    body = [
-        Text.assemble(("│ ", QUIET), pad(line, page.width - _FRAME), (" │", QUIET))
-        for line in lines
-    ]
-    return [top, *body, Text(f"╰{'─' * (page.width - 2)}╯", QUIET)]
+def _as_they_are(console: Console, lines: list[Text]) -> Segments:
+    """The lines fit already, so Rich need not wrap them again."""
+    for line in lines:
+        line.rstrip()
+    # Joined, since `render` leaves out the style that a Text has as a whole.
+    return Segments(Text("\n").join(lines).render(console, end="\n"))
 
 
-def entry_lines(page: Page, replay: Replay, entry: Entry) -> list[Text]:
-    card = entry.card
-    lines = (
-        cards.title_lines(page, card) + cards.note_lines(page, card) + cards.code_lines(page, card)
-    )
-    lines += cards.value_lines(page, card, entry.shared) + cards.link_lines(
-        page, replay.links(card)
-    )
-    blocks = [cards.tree_lines(page, card)]
-    if card.table:
-        table = table_lines(page, card.table, card.table.telling_passes())
-        blocks.append([Text(card.table.heading, QUIET), *table])
-    for where, inner in entry.inner:
-        assert inner.table
-        table = table_lines(page, inner.table, inner.table.telling_passes())
-        links = cards.link_lines(page, replay.links(inner))
-        blocks.append([*page.wrap(inner.table.heading_inside(where), QUIET), *table, *links])
-    blocks += [grid_lines(page, grid) for grid in replay.grids(card)]
-    if entry.pictures:
-        from tracer.render.terminal.plots import plot_lines
-
-        blocks += [plot_lines(page, picture) for picture in entry.pictures]
-    return lines + [line for block in blocks if block for line in (Text(), *block)]
+def _frame(page: Page, heading: str, lines: list[Text]) -> Panel:
+    title = Text(clip(heading, page.width - 6), f"not {QUIET}")
+    body = _as_they_are(page.console, lines)
+    return Panel(body, title=title, title_align="left", width=page.width, border_style=QUIET)
 
 
-def _library_box(page: Page, replay: Replay) -> list[Text]:
+def _library_box(page: Page, replay: Replay) -> Panel:
     assert replay.library and replay.library_source
     inside = page.narrowed(_FRAME)
     lines = [*listing(inside, replay.library_source), *printed_lines(inside, replay.library)]
     heading = f"With NumPy: {replay.library_source.name}"
-    return frame(page, heading, lines + verdict_lines(inside, replay.library))
+    return _frame(page, heading, lines + verdict_lines(inside, replay.library))
 
 
-def _blocks(page: Page, replay: Replay, start: int) -> Iterator[list[Text]]:
-    yield page.wrap(replay.title, STRONG) + (page.wrap(replay.summary) if replay.summary else [])
+def _blocks(page: Page, replay: Replay, start: int) -> Iterator[RenderableType]:
+    summary = page.wrap(replay.summary) if replay.summary else []
+    yield _as_they_are(page.console, page.wrap(replay.title, STRONG) + summary)
     beside = bool(replay.library) and page.width >= SIDE_BY_SIDE
     half = page.narrowed(page.width // 2 + 1) if beside else page
-    scripts = [
-        line
-        for source in replay.run.sources
-        for line in frame(half, source.name, listing(half.narrowed(_FRAME), source))
-    ]
+    inside = half.narrowed(_FRAME)
+    scripts = Group(
+        *(_frame(half, each.name, listing(inside, each)) for each in replay.run.sources)
+    )
     if beside:
-        pairs = zip_longest(scripts, _library_box(half, replay), fillvalue=Text())
-        scripts = [pad(left, half.width + 1) + right for left, right in pairs]
-    yield scripts
+        both = Table.grid(padding=(0, 1))
+        both.add_row(scripts, _library_box(half, replay))
+        yield both
+    else:
+        yield scripts
     narrow = page.narrowed(max(page.width - _MAX_CARD_WIDTH, 0))
+    inside = narrow.narrowed(_FRAME)
     for entry in replay.entries(start):
-        lines = entry_lines(narrow.narrowed(_FRAME), replay, entry)
-        yield frame(narrow, cards.heading(entry.card, entry.number), lines)
-    if replay.library:
-        yield verdict_lines(page, replay.library) if beside else _library_box(page, replay)
+        shown = replay.show(entry, inside.width)
+        yield _frame(narrow, cards.heading(shown), cards.card_lines(inside, shown))
+    if replay.library and beside:
+        yield _as_they_are(page.console, verdict_lines(page, replay.library))
+    elif replay.library:
+        yield _library_box(page, replay)
 
 
 def print_lines(console: Console, lines: list[Text]) -> None:
-    if console.color_system is None:  # Rich would only take the styles off again, slowly.
-        console.file.write("".join(line.plain.rstrip() + "\n" for line in lines))
-    else:
-        console.print(Text("\n").join(lines), soft_wrap=True)
+    console.print(_as_they_are(console, lines), crop=False)
 
 
 def page_of(console: Console) -> Page:
@@ -95,5 +77,6 @@ def page_of(console: Console) -> Page:
 
 
 def print_replay(console: Console, replay: Replay, start: int = 0) -> None:
-    for block in _blocks(page_of(console), replay, start):
-        print_lines(console, block)
+    page = page_of(console)
+    for block in _blocks(page, replay, start):
+        console.print(Segments(console.render(block, page.options)), crop=False)

@@ -1,87 +1,63 @@
-"""Loop tables and grids as lines."""
+"""A loop's table as lines."""
 
-from itertools import zip_longest
+from typing import NamedTuple
 
-from rich.cells import cell_len
+from rich.box import Box
+from rich.table import Table
 from rich.text import Text
 
-from tracer.render.terminal.lines import CHANGED, CURRENT, QUIET, STRONG, Page, pad, progression
-from tracer.replay.fitting import GAP, Column, FittedTable, fit
-from tracer.replay.pictures import Grid
-from tracer.replay.tables import UNCHANGED, Table
+from tracer.render.drawing.styles import CURRENT, QUIET, STRONG, styled
+from tracer.render.terminal.lines import Page
+from tracer.replay.cards.fitting import GAP, Column, FittedTable
 
-_SPACE = Text(" " * GAP)
+_RULE_UNDER_HEADINGS = Box("    \n    \n ─  \n    \n    \n    \n    \n    \n")
+_HEADING_LINES = 2
 
 
-def table_lines(
-    page: Page, table: Table, indexes: list[int], current: int | None = None
-) -> list[Text]:
-    fitted = fit(table, indexes, page.width)
-    lines: list[Text] = []
+class TableLines(NamedTuple):
+    lines: list[Text]
+    passes: list[int]
+    """For each line, the pass that it is of, counted from 1; or 0."""
+
+
+def table_lines(page: Page, fitted: FittedTable, current: int | None = None) -> TableLines:
+    rows: list[tuple[Text, int]] = []
     for part in fitted.parts:
-        lines += [Text()] * bool(lines) + _part_lines(page, fitted, part, current)
-    return lines + (page.wrap(fitted.footnote, QUIET) if fitted.footnote else [])
+        if rows:
+            rows.append((Text(), 0))
+        rows += _part_lines(page, fitted, part, current)
+    if fitted.footnote:
+        rows += [(line, 0) for line in page.wrap(fitted.footnote, QUIET)]
+    return TableLines([line for line, _ in rows], [number for _, number in rows])
 
 
 def _part_lines(
     page: Page, fitted: FittedTable, part: list[Column], current: int | None
-) -> list[Text]:
+) -> list[tuple[Text, int]]:
     widths = [column.width() for column in part]
     widths[-1] -= max(sum(widths) + GAP * (len(part) - 1) - page.width, 0)
+    table = Table(
+        box=_RULE_UNDER_HEADINGS, show_edge=False, pad_edge=False, padding=(0, GAP - 1, 0, 0),
+        header_style=STRONG, border_style=QUIET, safe_box=False,
+    )  # fmt: skip
+    for column, width in zip(part, widths, strict=True):
+        table.add_column(Text(column.heading), width=width, no_wrap=True)
+    heights = []
+    for at, row in enumerate(fitted.passes):
+        cells = [[styled(line) for line in column.cells[at]] for column in part]
+        last_column = Page(page.console, widths[-1])
+        cells[-1] = [piece for line in cells[-1] for piece in last_column.wrap(line)]
+        if row.index == current:
+            cells[0] = [Text(f"{row.index + 1} {CURRENT}"[: widths[0]], "bold reverse")]
+        table.add_row(*map(Text("\n").join, cells))
+        heights.append(max(map(len, cells)))
 
-    def row(cells: list[list[Text]]) -> list[Text]:
-        cells[-1] = [
-            piece for line in cells[-1] for piece in Page(page.console, widths[-1]).wrap(line)
-        ]
-        joined = [
-            _SPACE.join(pad(cell, width) for cell, width in zip(line, widths, strict=True))
-            for line in zip_longest(*cells, fillvalue=Text())
-        ]
-        for line in joined:
-            line.rstrip()
-        return joined
-
-    lines = row([[Text.assemble((column.heading, STRONG))] for column in part])
-    lines.append(Text((" " * GAP).join("─" * width for width in widths), QUIET))
-    for at, shown in enumerate(fitted.passes):
-        lines += [Text(fitted.gap_text(at), QUIET)] * bool(fitted.left_out[at])
-        cells = [[_cell(line, column) for line in column.cells[at]] for column in part]
-        if shown.index == current:
-            cells[0] = [
-                Text.assemble((f"{shown.index + 1} {CURRENT}"[: widths[0]], "bold reverse"))
-            ]
-        lines += row(cells)
-    return lines + [Text(fitted.gap_text(-1), QUIET)] * bool(fitted.left_out[-1])
-
-
-def _cell(line: str, column: Column) -> Text:
-    if line == UNCHANGED:
-        return Text.assemble((line, QUIET))
-    return progression(line) if column.is_variable else Text(line)
-
-
-def grid_lines(page: Page, grid: Grid) -> list[Text]:
-    """A written cell is in square brackets."""
-    margin = len(str(grid.rows[-1])) + 1
-    widths = [
-        max(len(str(column)), *(cell_len(row[at]) for row in grid.cells))
-        for at, column in enumerate(grid.columns)
-    ]
-    shown = list(range(len(widths)))
-    written = [column - grid.columns.start for _, column in grid.written]
-    while len(shown) > 1 and margin + 2 + sum(widths[at] + 2 for at in shown) > page.width:
-        shown.pop(-1 if shown[-1] > max(written, default=0) else 0)
-    partial = (len(grid.rows), len(shown)) != grid.size
-    heading = f"{grid.name} ({'part of ' * partial}{grid.size[0]} × {grid.size[1]})"
-    numbers = "".join(f" {grid.columns[at]:>{widths[at]}} " for at in shown)
-    lines = [Text(heading, QUIET), Text(" " * (margin + 1) + numbers.rstrip(), QUIET)]
-    for row, cells in zip(grid.rows, grid.cells, strict=True):
-        line = Text.assemble((f"{row:>{margin - 1}} │", QUIET))
-        for at in shown:
-            space = " " * (widths[at] - cell_len(cells[at]))
-            if (row, grid.columns[at]) in grid.written:
-                line.append(space).append(f"[{cells[at]}]", CHANGED)
-            else:
-                line.append(f" {space}{cells[at]} ")
-        lines.append(line)
-    return lines
+    # Rich has no cell that spans columns, so the notes of left-out passes go in afterwards.
+    drawn = page.render(table)
+    lines, start = [(line, 0) for line in drawn[:_HEADING_LINES]], _HEADING_LINES
+    for at, (row, height) in enumerate(zip(fitted.passes, heights, strict=True)):
+        if fitted.left_out[at]:
+            lines.append((Text(fitted.gap_text(at), QUIET), 0))
+        lines += [(line, row.index + 1) for line in drawn[start : start + height]]
+        start += height
+    return [*lines, (Text(fitted.gap_text(-1), QUIET), 0)] if fitted.left_out[-1] else lines

@@ -1,0 +1,1 @@
+"""Cards: which there are, and what each one holds."""

@@ -1,0 +1,150 @@
+"""A card put together for a width. The printout, the viewer, Markdown and HTML all draw this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from tracer.printable import printable
+from tracer.replay.cards.fitting import FittedTable, fit
+from tracer.replay.cards.folding import InnerLoop
+from tracer.replay.cards.kinds import Card, PassCard
+from tracer.replay.cards.tables import Table
+from tracer.replay.changes.wording import card_lines, sentence
+from tracer.replay.comparison.links import Link, Links
+from tracer.replay.figures.grids import Grid, grids_for
+from tracer.replay.figures.plots import Picture
+from tracer.replay.text.phrases import Phrase, width_of
+from tracer.replay.values.sharing import sharing
+
+MAX_NAME_WIDTH = 14
+_MAX_VALUES, _MAX_CODE_LINES = 12, 14
+
+
+@dataclass(frozen=True)
+class CodeLine:
+    number: int
+    text: str
+    current: bool
+
+
+class ValueRow(NamedTuple):
+    """A changed variable or a stream, with lines such as `1 → 2`."""
+
+    name: str
+    lines: list[Phrase]
+
+
+@dataclass
+class ShownTable:
+    heading: str
+    fitted: FittedTable
+    links: list[Link] = field(default_factory=list)
+
+
+@dataclass
+class Entry:
+    """A card, with what a document shows only once and has chosen to show beside this one."""
+
+    card: Card
+    number: int | None = None
+    inner: list[InnerLoop] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+
+
+class ShownCard:
+    """Each part is worked out when it is first drawn. docs/exports.md lists them for templates."""
+
+    def __init__(self, entry: Entry, links: Links, width: int) -> None:
+        self.card, self.number, self.pictures = entry.card, entry.number, entry.pictures
+        self._inner, self._links, self._width = entry.inner, links, width
+
+    @cached_property
+    def title(self) -> str:
+        return self.card.title_for(self._width)
+
+    @property
+    def caption(self) -> str:
+        return " · ".join(filter(None, (self.card.place, self.card.caption)))
+
+    @property
+    def note(self) -> str:
+        return self.card.note
+
+    @property
+    def code(self) -> Sequence[CodeLine]:
+        """Its lines, with one of context on each side."""
+        lines, marked = self.card.run.source(self.card.statement).lines, self.card.marked_lines
+        last = min(marked.stop, marked.start + _MAX_CODE_LINES, len(lines))
+        return [
+            CodeLine(number, lines[number - 1], number in marked)
+            for number in range(max(marked.start - 1, 1), last + 1)
+            if number in marked or lines[number - 1].strip()
+        ]
+
+    @cached_property
+    def values(self) -> list[ValueRow]:
+        changes = [each for each in self.card.main_values[:_MAX_VALUES] if not each.stays]
+        names = [printable(change.name) for change in changes]
+        margin = min(max(map(width_of, (*names, *self.card.output)), default=0), MAX_NAME_WIDTH)
+        rows = [
+            ValueRow(name, card_lines(change, self._width - max(margin, width_of(name)) - 6))
+            for name, change in zip(names, changes, strict=True)
+        ]
+        return rows + [ValueRow(name, [Phrase(text)]) for name, text in self.card.output.items()]
+
+    @cached_property
+    def remarks(self) -> list[str]:
+        listed, others = self.card.main_values[:_MAX_VALUES], self.card.main_values[_MAX_VALUES:]
+        remarks = [sentence(change, self._width - 12) for change in listed if change.stays]
+        if changed := [printable(each.name) for each in others if each.is_certain]:
+            remarks.append(f"also changed: {', '.join(changed)}")
+        return remarks + self.card.remarks + self._new_sharing()
+
+    def _new_sharing(self) -> list[str]:
+        """Sharing within a value that an assignment made, or between it and a plain name."""
+        card = self.card
+        if card.kind != "step" or card.is_failure or card.statement.kind != "assign":
+            return []
+        bound = {change.name for change in card.values if change.how != "edited"}
+        data = card.run.data_at(card.step, card.stint.call) if bound else {}
+        named = {name: data[name] for name in card.statement.names if name in data}
+        return [str(each) for each in sharing(named, budget=60) if bound & each.names]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return self._links_of(self.card)
+
+    def _links_of(self, card: Card) -> list[Link]:
+        if card.kind in ("end", "calls"):
+            return []
+        test = card.loop.test(card.row.index) if isinstance(card, PassCard) else card.step
+        return self._links.at(test, card.step)
+
+    @cached_property
+    def tree(self) -> list[str]:
+        return self.card.tree(self._width)
+
+    @cached_property
+    def table(self) -> ShownTable | None:
+        table = self.card.table
+        return None if table is None else ShownTable(table.heading, self.fitted(table))
+
+    @cached_property
+    def inner(self) -> list[ShownTable]:
+        return [
+            ShownTable(
+                card.table.heading_inside(where), self.fitted(card.table), self._links_of(card)
+            )
+            for where, card in self._inner
+        ]
+
+    def fitted(self, table: Table, indexes: list[int] | None = None) -> FittedTable:
+        """By default, with the passes that tell the most."""
+        return fit(table, indexes or table.telling_passes(), self._width)
+
+    @cached_property
+    def grids(self) -> list[Grid]:
+        card = self.card
+        changes = card.run.changes(card.stint.call, card.first, card.last)
+        return grids_for(changes, "after the last pass" if card.kind == "loop" else "")

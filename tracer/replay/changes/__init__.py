@@ -1,0 +1,1 @@
+"""What changed between two steps, as data; and in `wording`, as text."""

@@ -1,0 +1,1 @@
+"""The course of a run: its source, loops, calls and exceptions."""

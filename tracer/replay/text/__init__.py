@@ -1,0 +1,1 @@
+"""Text for readers. It is made last, and nothing reads it back."""

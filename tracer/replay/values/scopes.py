@@ -1,0 +1,39 @@
+"""The values of variables, and those that calls give back."""
+
+from collections.abc import Iterable
+
+from tracer.replay.values.containers import view
+from tracer.replay.values.instances import ClassValue
+from tracer.replay.values.value import Value
+from tracer.trace.contents import ABSENT
+from tracer.trace.history import Call, History, Stint
+
+
+def variable(history: History, scope: Call, name: str, step: int) -> Value | None:
+    """One of a call's own variables after a step; None if it is unbound."""
+    stored = history.value(scope, name, step)
+    return None if stored is ABSENT else view(history, stored, step)
+
+
+def visible_variables(history: History, step: int, call: Call | None = None) -> dict[str, Value]:
+    """Locals over globals, for a call or else the one that ran the step."""
+    found = history.visible(step, call)
+    return {name: view(history, stored, step) for name, stored in found.items()}
+
+
+def named_variables(
+    history: History, call: Call, names: Iterable[str], step: int
+) -> dict[str, Value]:
+    """Those of the names that the call can see."""
+    found = history.variables_named(call, names, step)
+    return {name: view(history, stored, step) for name, stored in found.items()}
+
+
+def returned(history: History, stint: Stint) -> Value:
+    """What it returned or yielded."""
+    return view(history, stint.result, stint.last)
+
+
+def is_code(value: Value) -> bool:
+    """A function, a module, or a class that holds no data."""
+    return value.kind == "code" or (isinstance(value, ClassValue) and not value.fields())
