@@ -72,12 +72,16 @@ class Subject:
         start, end = (each.get(name) for each in ends)
         self.is_one_object = type(start) is list and start == end
         self.values = [text for text, _ in groupby(self.states)][self.before is None :]
-        self.has_cycle = any("..." in each for each in (self.before or "", self.after or ""))
+        # `...` does not say where a cycle leads, so these texts cannot show every change.
+        self.has_cycle = any("..." in each for each in self.states if each)
 
     def check(self, lines, claims):
         if lines == ["—"]:
             claims["unchanged"] += 1
             assert len(set(self.states)) == 1
+        elif lines == ["changes, and back"]:
+            assert self.before == self.after
+            assert len(self.values) > 2 or self.has_cycle
         elif any(_is_element(line) for line in lines):
             claims["elements"] += 1
             self._check_elements(lines)
@@ -86,9 +90,11 @@ class Subject:
             self._check_values(lines[0])
 
     def _check_values(self, line):
-        assert len(set(self.states)) > 1
         shown = line.removeprefix("→ ").split(" → ")
         assert reads_as(shown[-1], self.after)
+        if self.has_cycle:
+            return
+        assert len(set(self.states)) > 1
         if len(shown) > 1 and shown[0] != "…":
             assert reads_as(shown[0], self.values[0])
         if "…" in shown:
@@ -109,7 +115,7 @@ class Subject:
 
     def _check_elements(self, lines):
         assert self.is_one_object, "the name was bound to another object: nothing was edited"
-        assert self.before != self.after
+        assert self.before != self.after or self.has_cycle
         claims = [_ELEMENT.fullmatch(line) for line in lines if not _LEFT_OUT.fullmatch(line)]
         for line, claim in zip(lines, claims, strict=False):
             if "…" not in line.partition(" ")[0] and not self.has_cycle:

@@ -1,4 +1,4 @@
-"""A Hypothesis strategy for programs with aliases, rebinding, inserts, generators and long passes."""
+"""Generated programs with aliases, rebinding, inserts, generators and long passes."""
 
 import re
 import textwrap

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import Phase, given, settings
 
 import tracer
 from tests.replay.oracle import Oracle
@@ -24,6 +24,7 @@ def check(source):
         return Oracle(tracer.record(script)).check()
 
 
+@settings(phases=[Phase.generate])  # A program is short enough to read as it is.
 @given(programs())
 def test_generated_programs(source):
     assert check(source)["values"]
@@ -64,7 +65,7 @@ FAULTS = {
 
 @pytest.mark.parametrize(("fault", "statements"), FAULTS.values(), ids=FAULTS)
 def test_the_oracle_notices_a_false_change(fault, statements, monkeypatch):
-    assert check(program(statements))["elements"] or statements == ["at = at.next"]
+    assert check(program(statements)).total() > 100
     elements = property(lambda change: list(fault(change)))
     monkeypatch.setattr(variables.VariableChange, "elements", elements)
     with pytest.raises(AssertionError):

@@ -94,7 +94,7 @@ def test_shortening_never_hides_the_change(record):
         near = 1.00000002
     """)
     briefs = [" ".join(brief(card.values[0], 34)) for card in trace.cards()]
-    assert briefs[1:3] == ["[500] 0 → 7", "→ […, 3, 0, 0, 0, 0, 0, 0, 0, 0, …]"]
+    assert briefs[1:3] == ["[500] 0 → 7", "→ […, 3, 0, 0, 0, 0, 0, 0, 0, …]"]
     assert "aab" in briefs[4]
     assert briefs[6] == "1.00000001 → 1.00000002"
 

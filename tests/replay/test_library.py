@@ -79,3 +79,19 @@ def test_an_array_is_linked_only_if_the_values_agree(array, expected, write):
         (link.line, link.text(80)) == (2, "[1, ‹4›, 9]")
         for link in replay.show(replay.cards[3], 80).links
     )
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_computed"),
+    [
+        ("d = np.array([1, 4, 9])", False),
+        ("typed = [1, 4, 9]\nd = np.array(typed)", False),
+        ("d = [1, 4, 9]\nd = np.asarray(d)", False),
+        ("n = np.array([1, 2, 3])\nd = n * n", True),
+    ],
+)
+def test_an_array_that_is_typed_in_is_not_said_to_be_computed(lines, is_computed, write, cli):
+    naive = write("for n in (1, 2, 3):\n    d = n * n\n")
+    printed = cli("replay", naive, "--library", write(f"import numpy as np\n{lines}", "library.py"))
+    assert "d[1] of [1, ‹4›, 9]" in printed.stdout
+    assert ("NumPy computes every pass at once" in printed.stdout) is is_computed

@@ -78,7 +78,7 @@ def test_the_mouse():
         return lambda pilot: pilot.click(offset=(x, y))
 
     assert "card 2 of 12" in drive(Viewer(lesson("update-centroids")), click(3, 23))
-    assert "› pass 4" in drive(Viewer(lesson("update-centroids")), *"lllll", click(4, 15))
+    assert "› pass 4" in drive(Viewer(lesson("update-centroids")), *"lllll", click(4, 16))
 
 
 def test_resizing_redraws():

@@ -34,7 +34,7 @@ def table_lines(page: Page, fitted: FittedTable, current: int | None = None) -> 
 def _part_lines(
     page: Page, fitted: FittedTable, part: list[Column], current: int | None
 ) -> list[tuple[Text, int]]:
-    widths = [column.width() for column in part]
+    widths = [column.width for column in part]
     widths[-1] -= max(sum(widths) + GAP * (len(part) - 1) - page.width, 0)
     table = Table(
         box=_RULE_UNDER_HEADINGS, show_edge=False, pad_edge=False, padding=(0, GAP - 1, 0, 0),

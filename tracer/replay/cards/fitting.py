@@ -1,7 +1,9 @@
 """Fitting a table into a width, giving up as little as possible."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
 
 from tracer.printable import printable
 from tracer.replay.cards.tables import UNCHANGED, Pass, Table, inner_remark
@@ -20,21 +22,33 @@ Cell = Sequence[str]
 """Its lines."""
 
 
-@dataclass
 class Column:
-    """`forms` are ways to write the column, each with a cell a row, from fullest to narrowest."""
+    """A heading, and a cell for each row. `narrower` has other ways to write those cells."""
 
-    heading: str
-    forms: list[list[Cell]]
-    is_variable: bool = True
+    def __init__(
+        self, heading: str, cells: list[Cell], narrower: Iterator[list[Cell]], is_variable: bool
+    ) -> None:
+        self.heading, self.cells, self.is_variable = heading, cells, is_variable
+        self.width = max(map(width_of, (heading, *(line for cell in cells for line in cell))))
+        self._forms = narrower
+
+    @cached_property
+    def narrowed(self) -> "Column | None":
+        """The next form that saves any room."""
+        columns = (
+            Column(self.heading, cells, self._forms, self.is_variable) for cells in self._forms
+        )
+        return next((column for column in columns if column.width < self.width), None)
 
     @property
-    def cells(self) -> list[Cell]:
-        return self.forms[0]
+    def narrowest(self) -> "Column":
+        return self.narrowed.narrowest if self.narrowed else self
 
-    def width(self, form: int = 0) -> int:
-        lines = (line for cell in self.forms[form] for line in cell)
-        return max(map(width_of, (self.heading, *lines)))
+
+def _column(heading: str, forms: Iterable[list[Cell]], is_variable: bool = False) -> Column:
+    """The forms go from fullest to narrowest, and each is made only if it is needed."""
+    remaining = filter(None, forms)
+    return Column(heading, next(remaining), remaining, is_variable)
 
 
 @dataclass
@@ -55,15 +69,15 @@ class FittedTable:
 
 def fit(table: Table, indexes: list[int], width: int) -> FittedTable:
     passes = [table[index] for index in indexes]
-    numbers = Column("pass", [[[str(index + 1)] for index in indexes]], is_variable=False)
-    room = width - numbers.width() - GAP
+    numbers = _column("pass", [[[str(index + 1)] for index in indexes]])
+    room = width - numbers.width - GAP
     inner = (
         []
         if table.run.settings.columns
         else [name for name in table.variables if name in table.loop.inner_names]
     )
     columns = [
-        _variable_column(printable(name), [row.change_of(name) for row in passes], room)
+        _column(printable(name), _forms([row.change_of(name) for row in passes], room), True)
         for name in table.variables
         if name not in inner
     ]
@@ -72,7 +86,7 @@ def fit(table: Table, indexes: list[int], width: int) -> FittedTable:
         if parts := _arrange(columns, count, room):
             break
     else:
-        parts = [[Column(each.heading, each.forms[-1:], each.is_variable)] for each in columns]
+        parts = [[each.narrowest] for each in columns]
     edges = zip([-1, *indexes], [*indexes, len(table)], strict=True)
     left_out = [after - before - 1 for before, after in edges]
     return FittedTable(
@@ -81,23 +95,24 @@ def fit(table: Table, indexes: list[int], width: int) -> FittedTable:
 
 
 def _arrange(columns: list[Column], count: int, room: int) -> list[list[Column]] | None:
-    """Narrow the columns, greatest saving first, until they fit in `count` parts."""
-    trial = [Column(each.heading, each.forms[:], each.is_variable) for each in columns]
+    """Narrow the columns, widest first, until they fit in `count` parts."""
+    trial = columns[:]
     while True:
         parts: list[list[Column]] = [[]]
         for column in trial:
-            if parts[-1] and sum(each.width() + GAP for each in parts[-1]) + column.width() > room:
+            if parts[-1] and sum(each.width + GAP for each in parts[-1]) + column.width > room:
                 parts.append([])
             parts[-1].append(column)
-        if len(parts) <= count and all(column.width() <= room for column in trial):
+        if len(parts) <= count and all(column.width <= room for column in trial):
             return parts
-        narrowable = [column for column in trial if len(column.forms) > 1]
-        if not narrowable:
+        by_width = sorted(trial, key=attrgetter("width"), reverse=True)
+        widest = next((column for column in by_width if column.narrowed), None)
+        if widest is None or widest.narrowed is None:
             return None
-        del max(narrowable, key=lambda each: (each.width(), -each.width(1))).forms[0]
+        trial[trial.index(widest)] = widest.narrowed
 
 
-def _variable_column(heading: str, changes: list[VariableChange | None], room: int) -> Column:
+def _forms(changes: list[VariableChange | None], room: int) -> Iterator[list[Cell]]:
     """Every value of each pass; or else the last, with its changes marked; or else just those."""
 
     def form(write: Callable[[VariableChange], Cell]) -> list[Cell]:
@@ -105,51 +120,44 @@ def _variable_column(heading: str, changes: list[VariableChange | None], room: i
 
     def uniform(write: Callable[[VariableChange], Phrase | None]) -> list[Cell]:
         """Empty unless every cell can be written this way."""
-        texts = [write(change) if change else UNCHANGED for change in changes]
-        return [[text] for text in texts if text] if all(texts) else []
+        cells: list[Cell] = []
+        for change in changes:
+            if (text := write(change) if change else UNCHANGED) is None:
+                return []
+            cells.append([text])
+        return cells
 
     def shortest(change: VariableChange, width: int) -> Cell:
         text = None if change.how == "edited" else latest(change, width, BRIEF_DIGITS)
         return [text] if text else brief(change, width)
 
     widest = min(_BRIEF_WIDTH, room)
-    forms = [
-        uniform(lambda change: progression(change, room, SUMMARY_DIGITS)),
-        uniform(lambda change: progression(change, room, BRIEF_DIGITS)),
-        uniform(lambda change: latest(change, room, BRIEF_DIGITS)),
-        form(lambda change: brief(change, min(_BRIEF_WIDTH + 14, room))),
-        form(lambda change: brief(change, widest)),
-        form(lambda change: shortest(change, widest)),
-        form(lambda change: shortest(change, min(widest, 20))),
-    ]
-    column = Column(heading, list(filter(None, forms)))
-    narrowing = [0]
-    for index in range(1, len(column.forms)):
-        if column.width(index) < column.width(narrowing[-1]):
-            narrowing.append(index)
-    return Column(heading, [column.forms[index] for index in narrowing])
+    yield uniform(lambda change: progression(change, room, SUMMARY_DIGITS))
+    yield uniform(lambda change: progression(change, room, BRIEF_DIGITS))
+    yield uniform(lambda change: latest(change, room, BRIEF_DIGITS))
+    yield form(lambda change: brief(change, min(_BRIEF_WIDTH + 14, room)))
+    yield form(lambda change: brief(change, widest))
+    yield form(lambda change: shortest(change, widest))
+    yield form(lambda change: shortest(change, min(widest, 20)))
 
 
 def _note_columns(passes: list[Pass], room: int) -> list[Column]:
     """A column for each test and inner loop, and one for calls, jumps and output."""
     widths = [min(width, room) for width in (2 * _NOTE_WIDTH, _NOTE_WIDTH, 28)]
-    notes = [[row.notes(width) for row in passes] for width in widths]
-    tests = dict.fromkeys(note.subject for row in notes[0] for note in row if note.kind == "test")
+    notes = [row.notes(widths[0]) for row in passes]
     columns = []
-    for subject in tests:
-        cells: list[Cell] = [
-            [note.outcome for note in row if note.kind == "test" and note.subject == subject]
-            for row in notes[0]
-        ]
-        heading: str = clip(subject, min(_TEST_HEADING_WIDTH, room))
-        columns.append(
-            Column(heading, [[cell or [UNCHANGED] for cell in cells]], is_variable=False)
+    for subject in dict.fromkeys(n.subject for row in notes for n in row if n.kind == "test"):
+        outcomes = (
+            [n.outcome for n in row if (n.kind, n.subject) == ("test", subject)] for row in notes
         )
-    forms: list[list[Cell]] = [
-        [[str(note) for note in row if note.kind != "test"] for row in rows] for rows in notes
-    ]
-    if any(forms[0]):
-        kinds = {note.kind for row in notes[0] for note in row} - {"test"}
-        heading = "calls" if kinds == {"call"} else "output" if kinds == {"output"} else "also"
-        columns.append(Column(heading, forms, is_variable=False))
+        heading = clip(subject, min(_TEST_HEADING_WIDTH, room))
+        columns.append(_column(heading, [[cell or [UNCHANGED] for cell in outcomes]]))
+
+    def others(width: int) -> list[Cell]:
+        rows = notes if width == widths[0] else (row.notes(width) for row in passes)
+        return [[str(note) for note in row if note.kind != "test"] for row in rows]
+
+    if kinds := {note.kind for row in notes for note in row} - {"test"}:
+        title = "calls" if kinds == {"call"} else "output" if kinds == {"output"} else "also"
+        columns.append(_column(title, map(others, widths)))
     return columns

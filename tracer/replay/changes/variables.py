@@ -108,9 +108,11 @@ def _follow(interval: Interval, scope: Call, name: str, binds: range) -> Variabl
     if not (binds or (values[0] and interval.affects(values[0].identity))):
         return None
     most, first_step, is_unsure = _MOST_VALUES + (values[0] is None), 0, False
-    for step in _telling_steps(interval, scope, name, binds, values[0]):
-        old, new = (variable(history, scope, name, at) for at in (step - 1, step))
-        outcome = compare(interval.part(step - 1, step), old, new)
+    held = values[0]
+    for step, new in _telling_steps(interval, scope, name, binds, values[0]):
+        old = held.at(step - 1) if isinstance(held, Container) else held
+        within = interval.part(step - 1, step) if isinstance(old, Container) else interval
+        outcome, held = compare(within, old, new), new
         if outcome == "unknown" and _is_one_object(old, new):
             is_unsure = True
         elif outcome != "same":
@@ -137,25 +139,27 @@ def _is_one_object(one: Value | None, other: Value | None) -> bool:
 
 def _telling_steps(
     interval: Interval, scope: Call, name: str, binds: range, value: Value | None
-) -> Iterator[int]:
-    """The steps that bind a variable, or edit an object that it leads to at that time."""
+) -> Iterator[tuple[int, Value | None]]:
+    """The steps that bind a variable or edit what it then leads to, with its value after each."""
     history, step = interval.history, interval.before
     pending = map(history.bindings(scope)[name].__getitem__, binds)
     beyond = interval.last + 1
     next_bind = next(pending, beyond)
     while True:
         edit = None
-        is_affected = isinstance(value, Container) and interval.affects(value.identity)
-        if is_affected and history.has_edits_between(step, next_bind - 1):
-            assert isinstance(value, Container)
+        if (
+            isinstance(value, Container)
+            and interval.affects(value.identity)
+            and history.has_edits_between(step, next_bind - 1)
+        ):
             edit = interval.next_edit_within(value)
         step = min(edit or beyond, next_bind)
         if step == beyond:
             return
-        yield step
+        value = variable(history, scope, name, step)
+        yield step, value
         while next_bind <= step:
             next_bind = next(pending, beyond)
-        value = variable(history, scope, name, step) if interval.has_edits else None
 
 
 def _unseen_writes(interval: Interval, call: Call, known: set[str]) -> Iterator[VariableChange]:

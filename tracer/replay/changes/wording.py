@@ -5,11 +5,11 @@ from itertools import islice, pairwise
 
 from tracer.printable import printable
 from tracer.replay.changes.contrast import contrast
-from tracer.replay.changes.elements import ElementChange, element_changes
+from tracer.replay.changes.elements import ElementChange, compare, element_changes
 from tracer.replay.changes.intervals import Interval
 from tracer.replay.changes.likeness import likeness
 from tracer.replay.changes.variables import MOST_ELEMENTS, VariableChange
-from tracer.replay.text.phrases import CUT, Phrase, joined, phrase, width_of
+from tracer.replay.text.phrases import CUT, Phrase, Span, joined, phrase, width_of, with_spans
 from tracer.replay.text.words import counted
 from tracer.replay.values.containers import Container
 from tracer.replay.values.notation import BRIEF_DIGITS, SUMMARY_DIGITS, Notation
@@ -19,6 +19,7 @@ from tracer.trace.contents import Place
 
 ARROW = " → "
 GONE = Phrase("(deleted)")
+CHANGES_BACK = Phrase("changes, and back")
 WHOLE_WIDTH = 200
 """A value longer than this is never shown whole on a card."""
 
@@ -103,6 +104,8 @@ def progression(
         return progression(change, limit, None, picks_out)
     if len(texts) == 1:
         return texts[0]
+    if not (picks_out or change.skips or any(are_alike)):
+        return joined(ARROW, texts)
     later = [
         _as_new(text, new, is_another=is_alike and _are_two_things(old, new))
         for text, is_alike, (old, new) in zip(texts[1:], are_alike, pairwise(values), strict=True)
@@ -140,6 +143,9 @@ def brief(
     if change.elements and change.elements[0].path:
         return _element_lines(change, width, digits, most)
     passes_through = len(change.values) > 2 or change.skips
+    is_back = change.how == "edited" and compare(change.interval, first, last) == "same"
+    if is_back and text_of(last, width - 4, digits).is_cut:
+        return [CHANGES_BACK]
     new = _as_new(_after(change, first, last, width - 2, digits), last)
     if not passes_through:
         return [phrase(ARROW.lstrip(), new)]
@@ -159,9 +165,11 @@ def element_text(
         return phrase(lead, "− ", value_text(old, room, digits))
     if old is None or element.is_shifted:
         return phrase(lead, "← " if old else "+ ", text_of(new, room, digits))
-    shorter = min(width_of(text_of(each, room, digits)) for each in (old, new))
-    limit = max(room - len(ARROW) - shorter, room // 2, 16)
-    before, after = contrast(interval, old, new, limit, digits)
+    before, after = text_of(old, room, digits), text_of(new, room, digits)
+    widths = width_of(before), width_of(after)
+    if before == after or sum(widths) + len(ARROW) > room:
+        limit = max(room - len(ARROW) - min(widths), room // 2, 16)
+        before, after = contrast(interval, old, new, limit, digits)
     is_another = before == after and _are_two_things(old, new)
     return phrase(lead, phrase(before, role="old"), ARROW, _as_new(after, new, is_another))
 
@@ -204,8 +212,10 @@ def _are_two_things(old: Value | None, new: Value | None) -> bool:
 def _as_new(text: Phrase, value: Value | None, is_another: bool = False) -> Phrase:
     """A plain value is picked out whole. An object's changed items are picked out already."""
     if not isinstance(value, Container):
-        text = phrase(text, role="changed")
-    return phrase("another " if is_another else "", text, role="new")
+        return with_spans(
+            text, [Span(0, len(text), "new"), Span(0, len(text), "changed"), *text.spans]
+        )
+    return phrase("another ", text, role="new") if is_another else phrase(text, role="new")
 
 
 def _changed_places(

@@ -70,7 +70,7 @@ def grids_for(changes: list[VariableChange], moment: str = "") -> list[Grid]:
     grids: dict[int | None, Grid] = {}
     for change in changes:
         value = change.last
-        if change.how != "edited" or value is None or value.identity in grids:
+        if not change.elements or value is None or value.identity in grids:
             continue
         if not progression(change, _FITS_A_LINE, BRIEF_DIGITS, picks_out=False):
             grid = grid_of(change.interval, change.name, value, moment=moment)

@@ -61,9 +61,19 @@ def leaves_its_call(history: History, step: int) -> bool:
     reached = history.next_own_step(stint.below.call, stint.last)
     return (
         reached is not None
+        and not _catches_after(history, stint, step)
         and history.action(reached).event == "raise"
         and history.exception(reached) == text
         and latest_raise(history, stint, stint.last, text) == step
+    )
+
+
+def _catches_after(history: History, stint: Stint, step: int) -> bool:
+    recording = history.recording
+    return any(
+        (recording.statements[action.statement].kind, action.event) == ("except", "true")
+        for index, steps in history.own_steps_by_action(stint.call).items()
+        if steps[-1] > step and (action := recording.actions[index])
     )
 
 

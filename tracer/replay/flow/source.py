@@ -10,12 +10,16 @@ from tracer.printable import printable
 from tracer.trace.format import File, Statement
 
 _NOTE = re.compile(r"#\s*note:\s*(.*)", re.IGNORECASE)
+_KEYWORD_OR_COLON = re.compile(r"^(?:el)?if\b\s*|^while\b\s*|\s*:$")
 
 
 class Source:
+    """One file of a recording."""
+
     def __init__(self, file: File) -> None:
         self.name, self.text = printable(file.name), file.source
         self._raw = file.source.split("\n")
+        self._summaries: dict[tuple[int, int, str], str] = {}
 
     @cached_property
     def _comments(self) -> list[tuple[int, int, str]]:
@@ -62,6 +66,12 @@ class Source:
 
     def summary(self, statement: Statement) -> str:
         """The statement on one line."""
+        start = statement.line, statement.column, statement.kind
+        if start not in self._summaries:
+            self._summaries[start] = self._on_one_line(statement)
+        return self._summaries[start]
+
+    def _on_one_line(self, statement: Statement) -> str:
         text = self.exact(statement)
         if statement.body_end is not None:
             rest = self._raw[statement.end_line - 1].encode()[statement.end_column :]
@@ -74,4 +84,4 @@ class Source:
 
     def condition(self, statement: Statement) -> str:
         """What a header tests: the summary without its keyword and colon."""
-        return re.sub(r"^(?:el)?if\b\s*|^while\b\s*|\s*:$", "", self.summary(statement))
+        return _KEYWORD_OR_COLON.sub("", self.summary(statement))

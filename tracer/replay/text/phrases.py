@@ -1,6 +1,6 @@
 """A line of text that knows what its parts are, so that no renderer has to parse it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -26,12 +26,6 @@ class Phrase(str):
 
     spans: tuple[Span, ...] = ()
 
-    def __new__(cls, text: str = "", spans: Iterable[Span] = ()) -> "Phrase":
-        made = super().__new__(cls, text)
-        if spans:
-            made.spans = tuple(spans)
-        return made
-
     def has(self, role: Role) -> bool:
         return any(span.role == role for span in self.spans)
 
@@ -43,7 +37,7 @@ class Phrase(str):
     def part(self, start: int, stop: int) -> "Phrase":
         within = (span for span in self.spans if span.start < stop and span.stop > start)
         spans = [Span(max(a, start) - start, min(b, stop) - start, role) for a, b, role in within]
-        return Phrase(self[start:stop], spans)
+        return with_spans(self[start:stop], spans)
 
     def pieces(self) -> Iterator[tuple[str, set[Role]]]:
         """The text, divided wherever a span starts or stops."""
@@ -52,20 +46,32 @@ class Phrase(str):
             yield self[start:stop], {role for a, b, role in self.spans if a <= start < b}
 
 
+def with_spans(text: str, spans: list[Span]) -> Phrase:
+    made = Phrase(text)
+    if spans:
+        made.spans = tuple(spans)
+    return made
+
+
 def phrase(*parts: str, role: Role | None = None) -> Phrase:
     """Join texts, keeping the spans of those that have any. The whole may get a role."""
-    spans, length = list[Span](), 0
-    for part in parts:
-        if isinstance(part, Phrase):
-            spans += [Span(start + length, stop + length, kind) for start, stop, kind in part.spans]
-        length += len(part)
+    made = joined("", parts)
     if role:
-        spans.insert(0, Span(0, length, role))
-    return Phrase("".join(parts), spans)
+        made.spans = (Span(0, len(made), role), *made.spans)
+    return made
 
 
-def joined(separator: str, parts: Iterable[str]) -> Phrase:
-    return phrase(*[each for part in parts for each in (separator, part)][1:])
+def joined(separator: str, parts: Sequence[str]) -> Phrase:
+    made, offset = Phrase(separator.join(parts)), 0
+    for part in parts:
+        if type(part) is Phrase and part.spans:
+            made.spans += moved(part.spans, offset)
+        offset += len(part) + len(separator)
+    return made
+
+
+def moved(spans: tuple[Span, ...], by: int) -> tuple[Span, ...]:
+    return tuple([Span(a + by, b + by, role) for a, b, role in spans]) if by else spans
 
 
 CUT = phrase(MORE, role="cut")

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from tracer.printable import printable
-from tracer.replay.values.leaves import leaf
+from tracer.replay.values.leaves import Number, leaf
 from tracer.replay.values.notation import Group, Notation, Part
 from tracer.replay.values.value import Attribute, Child, Index, Selector, Value
 from tracer.trace.alignment import Alignment, align_sequence
@@ -34,6 +34,8 @@ def reads(
 
 
 def view(history: History, stored: Stored, step: int) -> Value:
+    if type(stored) is int:
+        return Number(stored)
     if type(stored) is list and type(stored[0]) is int:
         return view_object(history, stored[0], step)
     return leaf(stored)

@@ -87,4 +87,8 @@ class LargeValue(Wrapper):
 
     __slots__ = ()
     kind = "large"
-    is_recorded = has_places = False
+    has_places = False
+
+    @property
+    def is_recorded(self) -> bool:
+        return False

@@ -10,7 +10,7 @@ from math import isfinite
 from typing import Any
 
 from tracer.printable import printable
-from tracer.replay.text.phrases import CUT, MORE, phrase
+from tracer.replay.text.phrases import CUT, MORE, joined, phrase
 from tracer.replay.values.notation import Group, Notation
 from tracer.replay.values.value import Kind, Scalar, Value
 
@@ -27,13 +27,30 @@ def leaf(stored: Any) -> Value:
     if type(first) is list:
         return ShortTuple(first)
     if len(stored) == 1:
-        return Number(int(first, 16) if "x" in first else float(first))
+        return Number(_spelt_number(first))
     if first == "value" and (found := _NUMPY_NUMBER.fullmatch(stored[1])):
         with suppress(ValueError):
             if found[2]:
                 return Number(found[2] == "True", stored[1])
             return Number(float(found[1]) if "float" in stored[1] else int(found[1]), stored[1])
     return Described(first, stored[1])
+
+
+def flat_text(stored: list[Any], notation: Notation) -> str | None:
+    """Stored values with commas between them; None unless all are numbers or short strings."""
+    texts = []
+    for each in stored:
+        if type(each) is not list:
+            texts.append(float_text(each, notation.digits) if type(each) is float else repr(each))
+        elif len(each) == 1 and type(each[0]) is str:
+            texts.append(Number(_spelt_number(each[0])).layout(notation))
+        else:
+            return None
+    return joined(", ", texts) if notation.digits else ", ".join(texts)
+
+
+def _spelt_number(text: str) -> int | float:
+    return int(text, 16) if "x" in text else float(text)
 
 
 def float_text(number: float, digits: int | None) -> str:
@@ -120,42 +137,52 @@ class ShortText(String):
 class ShortTuple(Value):
     """A tuple that holds no object."""
 
-    __slots__ = ("_items", "is_recorded")
+    __slots__ = ("_stored",)
     kind = "sequence"
 
     def __init__(self, stored: list[Any]) -> None:
-        self._items = list(map(leaf, stored))
-        self.is_recorded = all(item.is_recorded for item in self._items)
+        self._stored = stored
+
+    @property
+    def is_recorded(self) -> bool:
+        return all(item.is_recorded for item in self.items())
 
     @property
     def size(self) -> int:
-        return len(self._items)
+        return len(self._stored)
 
     def items(self) -> Iterator[Value]:
-        return iter(self._items)
+        return map(leaf, self._stored)
 
     def item(self, key: Hashable) -> Value | None:
-        return self._items[key] if isinstance(key, int) and -self.size <= key < self.size else None
+        is_within = isinstance(key, int) and -self.size <= key < self.size
+        return leaf(self._stored[key]) if isinstance(key, int) and is_within else None
 
     def fingerprint(self, depth: int = 0) -> Hashable:
-        return "tuple", *(item.fingerprint() for item in self._items)
+        return "tuple", repr(self._stored)
 
     def sort_key(self, depth: int = 0) -> object:
-        return tuple(item.sort_key() for item in self._items)
+        return tuple([item.sort_key() for item in self.items()])
 
     def layout(self, notation: Notation) -> Group:
-        return Group("(", self._items, ",)" if self.size == 1 else ")")
+        closer, inside = ",)" if self.size == 1 else ")", flat_text(self._stored, notation)
+        return Group(
+            "(", self.items(), closer, whole=phrase("(", inside, closer) if inside else None
+        )
 
 
 class Described(Value):
     """A value of which the trace has only a text: a constant, code, or what is not looked into."""
 
-    __slots__ = ("_text", "is_recorded", "kind")
+    __slots__ = ("_sort", "_text", "kind")
 
     def __init__(self, sort: str, text: str) -> None:
-        self.kind, self._text = _DESCRIBED_KINDS.get(sort, "code"), text
-        # Two functions of one name may be different closures.
-        self.is_recorded = sort not in ("opaque", "function")
+        self.kind, self._sort, self._text = _DESCRIBED_KINDS.get(sort, "code"), sort, text
+
+    @property
+    def is_recorded(self) -> bool:
+        """Two functions of one name may be different closures."""
+        return self._sort not in ("opaque", "function")
 
     @property
     def data(self) -> Scalar:

@@ -4,7 +4,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 
 from tracer.printable import printable
+from tracer.replay.text.phrases import phrase
 from tracer.replay.values.containers import Container, reads
+from tracer.replay.values.leaves import flat_text
 from tracer.replay.values.notation import Group, Notation, Part
 from tracer.replay.values.value import Value
 
@@ -30,8 +32,13 @@ class Linear(Container):
         is_plain = self.type.name == self.type.base and not self._past.fields_at(self.step)
         return self._literal(notation) if is_plain else super().layout(notation)
 
-    def _literal(self, notation: Notation) -> str | Group:
-        return Group("[", self._item_parts(notation), "]")
+    def _literal(self, notation: Notation) -> Group:
+        size, inside = self.size, None
+        is_plain = self.identity not in notation.changed and self.identity not in notation.skipped
+        if is_plain and (notation.limit is None or 3 * size <= notation.limit):
+            inside = flat_text(self._past.items_at(self.step, 0, size), notation)
+        whole = None if inside is None else phrase("[", inside, "]")
+        return Group("[", self._item_parts(notation), "]", whole=whole)
 
     def _arguments(self, notation: Notation) -> Iterable[Part]:
         return [self._literal(notation)]
@@ -42,13 +49,6 @@ class ListValue(Linear):
     """A list; or an `array.array`, whose type's detail is its type code."""
 
     __slots__ = ()
-
-    def _literal(self, notation: Notation) -> str | Group:
-        if notation == Notation(as_repr=notation.as_repr):
-            items = self._past.items_at(self.step, 0, self.size)
-            if list not in set(map(type, items)):  # JSON's own scalars are Python's.
-                return repr(items)
-        return super()._literal(notation)
 
     def _arguments(self, notation: Notation) -> Iterable[Part]:
         code = self.type.detail

@@ -16,7 +16,7 @@ class Notation(Struct, frozen=True):
     """With none of its options, a value is written whole."""
 
     limit: int | None = None
-    """About this many columns at most, with `…` for what is left out and brackets closed."""
+    """This many columns at most, with `…` for what is left out and brackets closed."""
     digits: int | None = None
     """Floats are rounded to these, and NumPy's numbers read as plain ones."""
     as_repr: bool = False
@@ -59,6 +59,8 @@ class Group(Struct):
     closer: str
     separator: str = ", "
     role: Role | None = None
+    whole: str | None = None
+    """All of its text, if that is quick to make. The writer takes it if there is room."""
 
 
 class Writable(Protocol):

@@ -26,8 +26,11 @@ class Value:
     kind: Kind
     identity: int | None = None
     """The same at every step for one object. Numbers and other small constants have none."""
-    is_recorded = True
-    """False if what is in it is unknown, so that it can never be said to be unchanged."""
+
+    @property
+    def is_recorded(self) -> bool:
+        """False if what is in it is unknown, so that it can never be said to be unchanged."""
+        return True
 
     @property
     def size(self) -> int:

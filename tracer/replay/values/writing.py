@@ -6,11 +6,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracer.errors import TracerError
-from tracer.replay.text.phrases import CUT, Phrase, Role, Span, clip, phrase, width_of
+from tracer.replay.text.phrases import (
+    CUT,
+    Phrase,
+    Role,
+    Span,
+    clip,
+    moved,
+    phrase,
+    width_of,
+    with_spans,
+)
 from tracer.replay.values.notation import BRIEF_DIGITS, Group, Notation, Part, Writable
 
 MAX_TEXT = 50_000_000
 CYCLE = "<cycle>"
+_LAST_PART = ", …"
 
 
 def text_of(value: Writable, limit: int | None = None, digits: int | None = None) -> Phrase:
@@ -19,10 +30,14 @@ def text_of(value: Writable, limit: int | None = None, digits: int | None = None
 
 def write(value: Writable, notation: Notation) -> Phrase:
     """Where floats are rounded, fields lose their names before any value is left out."""
+    layout = value.layout(notation)
+    whole = layout if isinstance(layout, str) else layout.whole
+    if whole is not None and width_of(whole) <= (notation.limit or MAX_TEXT):
+        return whole if type(whole) is Phrase else Phrase(whole)
     if notation.digits == BRIEF_DIGITS:
         return _write(value, replace(notation, names_fields=False))
     text = _write(value, notation)
-    if notation.digits and text.is_cut:
+    if notation.digits and text.is_cut and "=" in text:
         return _write(value, replace(notation, names_fields=False))
     if notation.as_repr and text.is_cut and "..." in text:
         return _write(value, replace(notation, as_repr=False))
@@ -30,10 +45,12 @@ def write(value: Writable, notation: Notation) -> Phrase:
 
 
 def _write(value: Writable, notation: Notation) -> Phrase:
-    layout = value.layout(notation)
-    if isinstance(layout, str) and width_of(layout) <= (notation.limit or MAX_TEXT):
-        return layout if isinstance(layout, Phrase) else Phrase(layout)
-    return _Writer(notation).write(layout, value.identity)
+    text = _Writer(notation).write(value.layout(notation), value.identity)
+    if notation.limit and text.is_cut and width_of(text) > notation.limit > len(_LAST_PART):
+        # The room ran out too late to leave any for the `…` itself.
+        shorter = replace(notation, limit=notation.limit - len(_LAST_PART))
+        return _Writer(shorter).write(value.layout(shorter), value.identity)
+    return text
 
 
 class _OpenGroup(Struct):
@@ -64,25 +81,28 @@ class _Writer:
             has_room = has_room and self._go_on(self._stack[-1])
             if not has_room:
                 self._close()
-        return Phrase("".join(self._pieces), self._spans)
+        return with_spans("".join(self._pieces), self._spans)
 
     def _go_on(self, group: _OpenGroup) -> bool:
         """Write a group's parts until one opens another group. False once the room has run out."""
         for part in group.parts:
             if not group.is_empty:
-                self._put(group.separator)
+                self._pieces.append(group.separator)
+                self._length += len(group.separator)
                 self._room -= len(group.separator)
             group.is_empty, identity = False, None
-            if not isinstance(part, str | Group):
+            if not isinstance(part, (str, Group)):
                 identity = part.identity
                 if identity is not None and identity in self._open_objects:
                     part = part.cycle_text() if self._notation.as_repr else CYCLE
                 else:
                     part = part.layout(self._notation)
-            if not self._add(part, identity):
-                return False
-            if isinstance(part, Group):
-                return True
+            whole = part if isinstance(part, str) else part.whole
+            if whole is not None and (width := width_of(whole)) <= self._room:
+                self._room -= width
+                self._put(whole)
+            else:
+                return self._add(part, identity)
         self._close()
         return True
 
@@ -122,7 +142,6 @@ class _Writer:
 
     def _put(self, text: str) -> None:
         if type(text) is Phrase:
-            offset = self._length
-            self._spans += [Span(a + offset, b + offset, role) for a, b, role in text.spans]
+            self._spans += moved(text.spans, self._length)
         self._pieces.append(text)
         self._length += len(text)
