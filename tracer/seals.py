@@ -24,6 +24,8 @@ _SEAL = re.compile(
 
 
 class Sealed(NamedTuple):
+    """A file's contents, taken apart from its seal."""
+
     content: bytes
     label: str
     """Words that say what the file was written as, such as `key`."""

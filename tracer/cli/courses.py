@@ -27,7 +27,8 @@ def list_lessons(course: Path | None) -> None:
     chapter = ""
     for each in listings:
         if each.lesson.chapter != chapter:
-            say("\n" * (each is not listings[0]) + (chapter := each.lesson.chapter))
+            chapter = each.lesson.chapter
+            say(chapter if each is listings[0] else f"\n{chapter}")
         say(f"  {each.lesson.name:<{margin}}  {each.lesson.title}")
         if each.fault:
             complain(each.fault)

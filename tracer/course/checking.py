@@ -17,6 +17,8 @@ from tracer.replay.replay import Replay
 
 
 class Report(NamedTuple):
+    """What checking one lesson found."""
+
     name: str
     faults: list[str]
     replays: Rendered

@@ -11,6 +11,8 @@ _NEVER_LESSONS = ("__pycache__", "site-packages", "node_modules", "replays")
 
 
 class LessonFolder(NamedTuple):
+    """A lesson's folder, and that of its course."""
+
     path: Path
     course: Path
 

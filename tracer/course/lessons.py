@@ -22,6 +22,8 @@ _LAST = float("inf")
 
 
 class FrontMatter(Settings, forbid_unknown_fields=True):
+    """The keys that may stand at the top of a lesson.md."""
+
     title: str | int | float = ""
     summary: str = ""
     order: float = _LAST

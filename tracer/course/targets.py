@@ -11,6 +11,8 @@ _SCRIPT_SUFFIXES = (".py", ".pyw")
 
 
 class Target(NamedTuple):
+    """What a command was asked to run or open."""
+
     path: Path
     """The script or the saved trace."""
     library: Path | None = None

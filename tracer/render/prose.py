@@ -21,6 +21,8 @@ _LINK_TARGET = re.compile(r"(`+).+?\1|(\]\(|^ {0,3}\[[^]\n]+\]: *)([^()\s]+)", r
 
 @dataclass(frozen=True)
 class Section:
+    """A part of a lesson's text, in both forms."""
+
     heading: str
     markdown: str
     html: Markup

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tracer.printable import printable
 from tracer.render.highlight import Tokens, tokens_of
 from tracer.render.prose import Addresses, Section, sections_of
-from tracer.replay.cards.assembly import CodeLine, Entry, ShownCard
+from tracer.replay.cards.assembly import CodeLine, PlacedCard, ShownCard
 from tracer.replay.cards.folding import children
 from tracer.replay.figures.plots import Picture
 from tracer.replay.flow.source import Source
@@ -26,7 +26,7 @@ class HighlightedLine(CodeLine):
 
 
 @dataclass(frozen=True)
-class Listing:
+class Script:
     """A whole source file."""
 
     name: str
@@ -40,7 +40,7 @@ class Listing:
 class WalkthroughCard(ShownCard):
     """A card with its code highlighted, and room for the cards inside it."""
 
-    def __init__(self, replay: Replay, entry: Entry) -> None:
+    def __init__(self, replay: Replay, entry: PlacedCard) -> None:
         super().__init__(entry, replay.links, WIDTH)
         self.opened: list[WalkthroughCard] = []
 
@@ -55,16 +55,16 @@ class WalkthroughCard(ShownCard):
 
 @dataclass(frozen=True)
 class ShownLibrary:
-    script: Listing
+    script: Script
     output: str
     match: bool | None
     verdict: str
 
 
-def script_of(source: Source) -> Listing:
+def script_of(source: Source) -> Script:
     pairs = enumerate(zip(source.lines, tokens_of(source), strict=False), 1)
     lines = [HighlightedLine(number, text, False, tokens) for number, (text, tokens) in pairs]
-    return Listing(source.name, lines)
+    return Script(source.name, lines)
 
 
 class Walkthrough:
@@ -108,7 +108,7 @@ class Walkthrough:
             if cost > room or depth > _MAX_DEPTH:
                 continue
             room -= cost
-            shown.opened = [WalkthroughCard(replay, Entry(card)) for card in chosen]
+            shown.opened = [WalkthroughCard(replay, PlacedCard(card)) for card in chosen]
             waiting += [(each, depth + 1) for each in shown.opened]
             drawn: list[Picture] = []
             for each in shown.opened:

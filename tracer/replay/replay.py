@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tracer.printable import printable
 from tracer.replay.cards import folding
-from tracer.replay.cards.assembly import Entry, ShownCard
+from tracer.replay.cards.assembly import PlacedCard, ShownCard
 from tracer.replay.cards.kinds import Card
 from tracer.replay.comparison.links import Links
 from tracer.replay.figures.plots import Picture, picture_of
@@ -49,7 +49,7 @@ class Replay:
     def cards(self) -> Sequence[Card]:
         return folding.top_cards(self.run, self.settings.fold)
 
-    def entries(self, start: int = 0) -> Iterator[Entry]:
+    def entries(self, start: int = 0) -> Iterator[PlacedCard]:
         """The top-level cards as a document has them.
 
         Each inner loop gets one table. A declared plot shows where a loop has changed it, and
@@ -65,11 +65,13 @@ class Replay:
                 pictures if card.kind != "step" else [each for each in pictures if each in final]
             )
             fresh = [picture for picture in worthy if picture not in drawn]
-            yield Entry(card, index + 1, inner, fresh)
+            yield PlacedCard(card, index + 1, inner, fresh)
             drawn = worthy or drawn
 
-    def show(self, card: Card | Entry, width: int) -> ShownCard:
-        return ShownCard(card if isinstance(card, Entry) else Entry(card), self.links, width)
+    def show(self, card: Card | PlacedCard, width: int) -> ShownCard:
+        return ShownCard(
+            card if isinstance(card, PlacedCard) else PlacedCard(card), self.links, width
+        )
 
     def _unmarked_pictures(self, step: int) -> list[Picture]:
         return [replace(picture, marked={}) for picture in self.pictures(step)]

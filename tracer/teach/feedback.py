@@ -172,8 +172,8 @@ class Marker:
         if not (departure.variable and departure.found and departure.expected):
             _explain_test(feedback, run, departure.step)
             return
-        ours = _Side(run, departure.variable, departure.found)
-        theirs = _Side(self._run, pairing.variables[departure.variable], departure.expected)
+        ours = _Disputed(run, departure.variable, departure.found)
+        theirs = _Disputed(self._run, pairing.variables[departure.variable], departure.expected)
         feedback.variable, feedback.reference_variable = ours.name, theirs.name
         feedback.found, feedback.expected = found, expected = ours.text, theirs.text
         place, *elements = next(mismatches(ours.data, theirs.data), ("",))
@@ -192,7 +192,7 @@ class Marker:
             feedback.message += f" The cause is sharing: {feedback.sharing}."
 
 
-class _Side:
+class _Disputed:
     """One program's variable, at the assignment where the two part."""
 
     def __init__(self, run: Run, variable: Variable, assignment: Assignment) -> None:

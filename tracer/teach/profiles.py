@@ -29,6 +29,8 @@ Variable = tuple[str, str]
 
 
 class Assignment(NamedTuple):
+    """A value that a variable took."""
+
     step: int
     statement: int
     value: Hashable

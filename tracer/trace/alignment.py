@@ -15,6 +15,8 @@ _MOST_PIECES, _MOST_FOLLOWED_EDITS = 200, 2000
 
 
 class _Replacement(NamedTuple):
+    """Any edit of a sequence: from an index, so many items out and so many in."""
+
     start: int
     removed: int
     added: int

@@ -101,7 +101,8 @@ class History:
         return len(self.positions) - 1
 
     def action(self, step: int) -> Action:
-        return self.recording.actions[self.action_index(step)]
+        index: int = self.log[self.positions[step]]
+        return self.recording.actions[index]
 
     def action_index(self, step: int) -> int:
         index: int = self.log[self.positions[step]]
@@ -141,7 +142,7 @@ class History:
 
     def bindings(self, scope: Call) -> dict[str, list[int]]:
         """For each name, in order of first appearance: the steps that bind or unbind it."""
-        return self._lookups(scope)[1]
+        return (scope.lookups or self._lookups(scope))[1]
 
     def _lookups(self, call: Call) -> tuple[dict[int, list[int]], dict[str, list[int]]]:
         if call.lookups is None:
@@ -258,7 +259,8 @@ class History:
         return sum(len(record) for record in records if type(record) in (list, str))
 
     def has_edits_between(self, before: int, last: int) -> bool:
-        return bool(edits_between(self.edits, before, last))
+        index = bisect_right(self.edits, before, key=step_of)
+        return index < len(self.edits) and self.edits[index].step <= last
 
     def edited_between(self, before: int, last: int) -> dict[int, None]:
         """The objects edited after one step and up to another, in order of first edit."""

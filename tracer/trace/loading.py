@@ -15,6 +15,8 @@ MAX_TRACE_BYTES = 1_000_000_000
 
 
 class _Heading(msgspec.Struct):
+    """Just enough of a file to say why it is no trace that we can read."""
+
     format: Any = None
     version: Any = None
 

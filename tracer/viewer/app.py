@@ -36,6 +36,8 @@ _VERDICTS = {True: "NumPy agrees", False: "NumPy differs", None: "NumPy not comp
 
 
 class Prompt(Input):
+    """The line at the bottom where an answer is typed."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "app.cancel", show=False)]
 
 

@@ -9,6 +9,8 @@ from tracer.render.drawing.styles import STRONG
 
 
 class Key(NamedTuple):
+    """One of the viewer's keys. `names` and `action` are as Textual spells them."""
+
     names: str
     label: str
     action: str

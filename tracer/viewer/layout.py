@@ -11,6 +11,8 @@ _CARD_WIDTH = 84
 
 
 class PaneColumn(NamedTuple):
+    """Panes that stand one above the other."""
+
     left: int
     width: int
     panes: list[str]

@@ -19,6 +19,8 @@ Static { height: 1; background: ansi_default; color: ansi_default; text-wrap: no
 
 
 class TerminalApp(App[Result]):
+    """A full-screen app in the terminal's own colours."""
+
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self) -> None:

@@ -43,7 +43,7 @@ class ShownTable:
 
 
 @dataclass
-class Entry:
+class PlacedCard:
     """A card, with what a document shows only once and has chosen to show beside this one."""
 
     card: Card
@@ -55,7 +55,7 @@ class Entry:
 class ShownCard:
     """Each part is worked out when it is first drawn. docs/exports.md lists them for templates."""
 
-    def __init__(self, entry: Entry, links: Links, width: int) -> None:
+    def __init__(self, entry: PlacedCard, links: Links, width: int) -> None:
         self.card, self.number, self.pictures = entry.card, entry.number, entry.pictures
         self._inner, self._links, self._width = entry.inner, links, width
 

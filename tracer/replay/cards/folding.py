@@ -32,6 +32,8 @@ _PASSES_SEARCHED = 3
 
 
 class InnerLoop(NamedTuple):
+    """A loop that ran somewhere inside a card."""
+
     where: str
     """The passes and calls that it ran in, such as `pass 2, merge([1], [2])`."""
     card: LoopCard

@@ -154,6 +154,8 @@ def step_card(run: Run, step: int) -> "StepCard":
 
 
 class StepCard(Card):
+    """One step."""
+
     kind = "step"
 
     def __init__(self, run: Run, step: int) -> None:
@@ -240,6 +242,8 @@ def _on_a_line(message: str) -> str:
 
 
 class PassCard(Card):
+    """One pass of a loop."""
+
     kind: CardKind = "pass"
     values_heading = "values this pass"
     row: Pass

@@ -11,7 +11,9 @@ from tracer.replay.values.value import Value
 Likeness = Literal["same", "different", "unknown"]
 
 
-class _Level(NamedTuple):
+class _Descent(NamedTuple):
+    """Two objects that are being compared, and the pairs inside them that are still to be."""
+
     old: int | None
     new: int | None
     pending: Iterator[tuple[Container, Container]]
@@ -28,7 +30,7 @@ def likeness(interval: Interval, old: Value, new: Value) -> Likeness:
     found: Likeness = "same"
     seen: set[tuple[int, int]] = set()
     old_route, new_route = set[int | None](), set[int | None]()
-    levels = [_Level(None, None, iter([(old, new)]))]
+    levels = [_Descent(None, None, iter([(old, new)]))]
     while levels:
         for one, other in levels[-1].pending:
             if (one.identity, other.identity) in seen:
@@ -44,7 +46,7 @@ def likeness(interval: Interval, old: Value, new: Value) -> Likeness:
             if own == "different":
                 return own
             found = own if own == "unknown" else found
-            levels.append(_Level(one.identity, other.identity, iter(objects)))
+            levels.append(_Descent(one.identity, other.identity, iter(objects)))
             old_route.add(one.identity)
             new_route.add(other.identity)
             break
@@ -56,7 +58,8 @@ def likeness(interval: Interval, old: Value, new: Value) -> Likeness:
 
 
 def _plain_likeness(old: Value, new: Value) -> Likeness:
-    if old.kind != new.kind or old.size != new.size or old.fingerprint() != new.fingerprint():
+    is_other_text = old.kind == "text" and old.size != new.size  # Cheaper than reading both.
+    if old.kind != new.kind or is_other_text or old.fingerprint() != new.fingerprint():
         return "different"
     return "same" if new.is_recorded else "unknown"
 

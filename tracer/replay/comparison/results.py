@@ -23,10 +23,21 @@ _WRAPPERS = re.compile(
     r"array|matrix|u?int\d*|float\d*|bool_?|str_|complex\d*|deque|Counter|OrderedDict"
 )
 _UNREADABLE = (SyntaxError, ValueError, TypeError, ArithmeticError, RecursionError, MemoryError)
-_NOTHING: Any = type("Nothing", (), {"__repr__": lambda _: "nothing"})()
+
+
+class _Nothing:
+    """Stands for an element that one side lacks."""
+
+    def __repr__(self) -> str:
+        return "nothing"
+
+
+_NOTHING = _Nothing()
 
 
 class Mismatch(NamedTuple):
+    """Where two results first differ, such as `[1][0]`, and what each has there."""
+
     place: str
     first: str
     second: str
@@ -55,7 +66,7 @@ def result_of(output: str) -> str | None:
     return lines[-1].strip() if lines else None
 
 
-def parse_value(text: str) -> Any:
+def parse_value(text: str) -> object:
     """A literal, read and never run. NumPy's wrappers are taken off. Raises ValueError."""
     spaced = _MISSING_COMMA.sub(lambda found: found[1] or ", ", text.strip())
     # `[1 -2]` is a printed array, not a subtraction, so the form with commas comes first.
@@ -91,7 +102,7 @@ def _name(node: ast.AST) -> str:
     return str(getattr(node, "id", "") or getattr(node, "attr", ""))
 
 
-def close(one: Any, other: Any) -> bool:
+def close(one: object, other: object) -> bool:
     """Integers are compared exactly, floats within the tolerance."""
     numbers = (int, float)
     if not (isinstance(one, numbers) and isinstance(other, numbers)):
@@ -107,7 +118,7 @@ def close(one: Any, other: Any) -> bool:
         return False
 
 
-def mismatches(one: Any, other: Any, place: str = "") -> Iterator[tuple[str, Any, Any]]:
+def mismatches(one: object, other: object, place: str = "") -> Iterator[tuple[str, object, object]]:
     if isinstance(one, list | tuple) and isinstance(other, list | tuple):
         for index in range(max(len(one), len(other))):
             ours, theirs = (each[index] if index < len(each) else _NOTHING for each in (one, other))

@@ -13,6 +13,8 @@ Role = Literal["old", "new", "changed", "cut", "rounded"]
 
 
 class Span(NamedTuple):
+    """What a stretch of a phrase is: a value before or after, a changed item, or a gap."""
+
     start: int
     stop: int
     role: Role

@@ -1,7 +1,7 @@
 """NumPy's arrays. Their elements are stored flat, in row order."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from math import prod
 from typing import Any
 
@@ -51,14 +51,18 @@ class ArrayValue(Container):
         if len(self.shape) > 1 and not self.size:
             return f"{self.name}([], shape={self.shape}, dtype={dtype})"
         closer = ")" if _PLAIN_DTYPES.fullmatch(self.type.detail) else f", dtype={dtype})"
-        if len(self.shape) == 1:
-            return Group(f"{self.name}([", self._item_parts(notation), f"]{closer}")
-        elements = iter(notation.picked_out(self.identity, self._places(), self.items()))
-        return Group(f"{self.name}(", [_nested(elements, self.shape)], closer)
+        return Group(f"{self.name}(", [self._block(0, self.shape, notation)], closer)
 
-
-def _nested(elements: Iterator[Part], shape: tuple[int, ...]) -> Part:
-    if not shape:
-        return next(elements)
-    rows = (_nested(elements, shape[1:]) for _ in range(shape[0] if prod(shape) else 0))
-    return Group("[", rows, "]")
+    def _block(self, start: int, shape: tuple[int, ...], notation: Notation) -> Part:
+        """The elements from a flat index on, nested as the last axes have them."""
+        if len(shape) > 1:
+            starts = range(start, start + prod(shape), prod(shape[1:]))
+            return Group("[", (self._block(at, shape[1:], notation) for at in starts), "]")
+        places = range(start, start + prod(shape))
+        elements = (self._value(*self._past.items_at(self.step, at, at + 1)) for at in places)
+        # A shortened text can leave out the first items only of an array that is one row.
+        arrange = notation.arranged if len(self.shape) == 1 else notation.picked_out
+        parts = arrange(self.identity, places, elements)
+        if not shape:
+            return next(iter(parts))
+        return Group("[", parts, "]", whole=self._flat_list(places.start, places.stop, notation))

@@ -5,7 +5,8 @@ from itertools import chain
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from tracer.printable import printable
-from tracer.replay.values.leaves import Number, leaf
+from tracer.replay.text.phrases import phrase
+from tracer.replay.values.leaves import Number, flat_text, leaf
 from tracer.replay.values.notation import Group, Notation, Part
 from tracer.replay.values.value import Attribute, Child, Index, Selector, Value
 from tracer.trace.alignment import Alignment, align_sequence
@@ -172,8 +173,12 @@ class Container(Value):
 
     def layout(self, notation: Notation) -> str | Group:
         """`Name(items, field=value)`."""
-        parts = chain(self._arguments(notation), self._field_parts(notation))
-        return Group(f"{self.name}(", parts, ")")
+        if (labels := self.type.labels) and len(labels) == self.size:
+            items = notation.picked_out(self.identity, self._places(), self.items())
+            arguments: Iterable[Part] = map(_named, labels, items)
+        else:
+            arguments = self._arguments(notation)
+        return Group(f"{self.name}(", chain(arguments, self._field_parts(notation)), ")")
 
     def _arguments(self, notation: Notation) -> Iterable[Part]:
         return self._item_parts(notation)
@@ -185,11 +190,19 @@ class Container(Value):
         )
         return notation.arranged(self.identity, self._places(), parts)
 
+    def _flat_list(self, start: int, stop: int, notation: Notation) -> str | None:
+        """Some items between square brackets, if they are plain, unmarked and may fit."""
+        if self.identity in notation.changed or self.identity in notation.skipped:
+            return None
+        if notation.limit is not None and 3 * (stop - start) > notation.limit:
+            return None
+        inside = flat_text(self._past.items_at(self.step, start, stop), notation)
+        return None if inside is None else phrase("[", inside, "]")
+
     def _field_parts(self, notation: Notation, named: bool = True) -> Iterator[Part]:
         fields = self.fields()
         parts = notation.picked_out(self.identity, fields, fields.values())
-        for name, part in zip(fields, parts, strict=True):
-            yield Group(f"{printable(name)}=", (part,), "") if named else part
+        yield from map(_named, fields, parts) if named else parts
 
     def _batches(self) -> Iterator[range]:
         """Items are read in growing batches: a reader that stops early pays for little."""
@@ -220,3 +233,7 @@ class Container(Value):
             return Attribute(place)
         labels = self.type.labels
         return Attribute(labels[place]) if place < len(labels) else Index((place,))
+
+
+def _named(name: str, part: Part) -> Group:
+    return Group(f"{printable(name)}=", (part,), "")

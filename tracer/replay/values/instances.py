@@ -10,6 +10,8 @@ from tracer.trace.records import CHAIN, LARGE, WRAPPER
 
 @reads("instance")
 class Instance(Container):
+    """One of the script's own class. It has only fields."""
+
     __slots__ = ()
     kind = "instance"
     is_individual = True

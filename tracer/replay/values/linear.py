@@ -4,9 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 
 from tracer.printable import printable
-from tracer.replay.text.phrases import phrase
 from tracer.replay.values.containers import Container, reads
-from tracer.replay.values.leaves import flat_text
 from tracer.replay.values.notation import Group, Notation, Part
 from tracer.replay.values.value import Value
 
@@ -33,11 +31,7 @@ class Linear(Container):
         return self._literal(notation) if is_plain else super().layout(notation)
 
     def _literal(self, notation: Notation) -> Group:
-        size, inside = self.size, None
-        is_plain = self.identity not in notation.changed and self.identity not in notation.skipped
-        if is_plain and (notation.limit is None or 3 * size <= notation.limit):
-            inside = flat_text(self._past.items_at(self.step, 0, size), notation)
-        whole = None if inside is None else phrase("[", inside, "]")
+        whole = self._flat_list(0, self.size, notation)
         return Group("[", self._item_parts(notation), "]", whole=whole)
 
     def _arguments(self, notation: Notation) -> Iterable[Part]:
@@ -83,14 +77,6 @@ class TupleValue(Linear):
 
     def _literal(self, notation: Notation) -> Group:
         return Group("(", self._item_parts(notation), ",)" if self.size == 1 else ")")
-
-    def _arguments(self, notation: Notation) -> Iterable[Part]:
-        labels = self.type.labels
-        if not labels or len(labels) != self.size:
-            return super()._arguments(notation)
-        parts = notation.picked_out(self.identity, self._places(), self.items())
-        pairs = zip(labels, parts, strict=True)
-        return (Group(f"{printable(label)}=", (part,), "") for label, part in pairs)
 
 
 @reads("deque")

@@ -107,6 +107,8 @@ ValuePath: TypeAlias = tuple[Selector, ...]
 
 
 class Child(NamedTuple):
+    """A value inside another, and how Python would get at it."""
+
     selector: Selector
     value: Value
 

@@ -54,6 +54,8 @@ def _write(value: Writable, notation: Notation) -> Phrase:
 
 
 class _OpenGroup(Struct):
+    """A group whose closing bracket is still to be written."""
+
     parts: Iterator[Part]
     closer: str
     separator: str

@@ -12,6 +12,8 @@ from tracer.viewer.panes import Content
 
 
 class QuizViewer(Viewer):
+    """The viewer, with a question in place of the card until all are answered."""
+
     def __init__(self, replay: Replay, questions: list[Question]) -> None:
         super().__init__(replay)
         self._questions = questions
