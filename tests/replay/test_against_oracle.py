@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, example, given, settings
 
 import tracer
 from tests.replay.oracle import Oracle
@@ -24,7 +24,8 @@ def check(source):
         return Oracle(tracer.record(script)).check()
 
 
-@settings(phases=[Phase.generate])  # A program is short enough to read as it is.
+@settings(phases=[Phase.explicit, Phase.generate])  # A program is too short to need shrinking.
+@example(program(["for i in range(90): fill(row, found)", "table[50 + turn] = row"]))
 @given(programs())
 def test_generated_programs(source):
     assert check(source)["values"]

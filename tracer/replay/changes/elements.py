@@ -70,10 +70,11 @@ def element_changes(
         if alignment.may_cancel and likeness(interval, old, new) != "different":
             continue
         yield from _own_changes(interval, visit, old, alignment)
-        for identity, location in list(interval.affected_inside(new)) if within else ():
+        affected = interval.affected_inside(new).items() if within else ()
+        held = [(each, at) for each, hints in affected for at in new.find(each, hints)]
+        for identity, location in held:
             place = None if identity in seen else alignment.earlier_place(location.place)
-            was_at = None if place is None else old.find(identity, place)
-            if was_at and was_at.place == place:
+            if place is not None and old.holds_at(identity, place):
                 seen.add(identity)
                 inner = view_object(interval.history, identity, new.step)
                 if isinstance(inner, Container):

@@ -1,10 +1,9 @@
 """Some steps in a row, and the objects that their edits can have affected."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from tracer.replay.values.containers import Container, Location, view_object
+from tracer.replay.values.containers import Container, view_object
 from tracer.replay.values.holders import MAX_SEARCH, holders_of
 from tracer.trace.contents import Place
 from tracer.trace.history import History
@@ -48,11 +47,11 @@ class Interval:
                 return _Affected(inside, False)
             holders = holders_of(self.history, identity, self.last)
             is_complete = is_complete and holders.is_complete
-            for holder, place in holders.found:
+            for holder, places in holders.found.items():
                 if holder not in inside:
                     inside[holder] = {}
                     frontier.append(holder)
-                inside[holder].setdefault(identity, []).append(place)
+                inside[holder][identity] = places
         return _Affected(inside, is_complete)
 
     @property
@@ -64,18 +63,9 @@ class Interval:
         """Whether the search from the edits came upon this object."""
         return self.has_edits and identity is not None and identity in self._affected.inside
 
-    def is_edited(self, identity: int) -> bool:
-        step = self.history.objects[identity].next_edit(self.before)
-        return step is not None and step <= self.last
-
-    def affected_inside(self, holder: Container) -> Iterator[tuple[int, Location]]:
-        """The affected objects that one holds at its step, each with a place where it does."""
-        for identity, hints in self._affected.inside.get(holder.identity, {}).items():
-            for hint in hints:
-                if location := holder.find(identity, hint):
-                    yield identity, location
-                    if location.place != hint:  # Items have shifted, so no hint is any good.
-                        break
+    def affected_inside(self, holder: Container) -> dict[int, list[Place]]:
+        """The affected objects that one has ever held, each with the places where it did."""
+        return self._affected.inside.get(holder.identity, {})
 
     def next_edit_within(self, value: Container) -> int | None:
         """The first step after the value's own that edits it, or an object that it leads to."""
@@ -83,8 +73,8 @@ class Interval:
         for each in found:
             step = self.history.objects[each.identity].next_edit(value.step)
             earliest = min(earliest, step or earliest)
-            for identity, _ in self.affected_inside(each):
-                if identity not in seen:
+            for identity, hints in self.affected_inside(each).items():
+                if identity not in seen and next(each.find(identity, hints), None):
                     seen.add(identity)
                     inner = view_object(self.history, identity, value.step)
                     if isinstance(inner, Container):

@@ -128,13 +128,24 @@ class Container(Value):
                 if type(stored) is list and type(stored[0]) is int:
                     yield stored[0]
 
-    def find(self, identity: int, hint: Place) -> Location | None:
-        """Where it holds an object that it once held at a place."""
-        [stored] = self._past.held_at(self.step, [hint])
-        if stored == [identity]:
-            return Location(hint, self._selector(hint, stored))
-        shifted = None if isinstance(hint, str) else self._past.index_at(self.step, [identity])
-        return None if shifted is None else Location(shifted, self._selector(shifted, None))
+    def find(self, identity: int, hints: Iterable[Place]) -> Iterator[Location]:
+        """Where it holds an object now, given the places at which it has held it."""
+        may_have_shifted = False
+        for hint in hints:
+            [stored] = self._past.held_at(self.step, [hint])
+            if selector := self._selector_if_held(identity, hint, stored):
+                yield Location(hint, selector)
+            else:
+                may_have_shifted = may_have_shifted or not isinstance(hint, str)
+        if may_have_shifted and (index := self._past.index_at(self.step, [identity])) is not None:
+            yield Location(index, self._selector(index, None))
+
+    def holds_at(self, identity: int, place: Place) -> bool:
+        [stored] = self._past.held_at(self.step, [place])
+        return self._selector_if_held(identity, place, stored) is not None
+
+    def _selector_if_held(self, identity: int, place: Place, stored: Any) -> Selector | None:
+        return self._selector(place, stored) if stored == [identity] else None
 
     def align(self, earlier: "Container") -> Alignment | None:
         """Where it may differ from its earlier self; None if it can only be compared whole."""

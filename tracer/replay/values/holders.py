@@ -17,9 +17,9 @@ _SEARCHED_ITEMS = 5000
 
 
 class Holders(NamedTuple):
-    """The objects that one was put in, latest first, each with the place there."""
+    """The objects that one was put in, latest first, each with the places there."""
 
-    found: list[tuple[int, Place]]
+    found: dict[int, list[Place]]
     is_complete: bool
 
 
@@ -29,9 +29,12 @@ def holders_of(history: History, identity: int, step: int) -> Holders:
     stop = bisect_right(every, step, key=itemgetter(0))
     is_complete = stop <= _SEARCHED_ITEMS
     holdings = every[:stop] if is_complete else every[:_FEW] + every[stop - _FEW : stop]
-    found = list(dict.fromkeys(map(itemgetter(1, 2), reversed(holdings))))
-    if len(found) > MAX_SEARCH // 2:
-        return Holders(found[:_FEW] + found[-_FEW:], False)
+    found: dict[int, list[Place]] = {}
+    for holder, place in dict.fromkeys(map(itemgetter(1, 2), reversed(holdings))):
+        found.setdefault(holder, []).append(place)
+    if len(found) > MAX_SEARCH:
+        holders = list(found.items())
+        return Holders(dict(holders[:_FEW] + holders[-_FEW:]), False)
     return Holders(found, is_complete)
 
 
@@ -53,9 +56,11 @@ def paths_to(
         yield from (NamedPath(name, path) for name in names.get(current, ()))
         if len(seen) >= MAX_SEARCH:
             continue
-        for number, hint in holders_of(history, current, step).found:
+        for number, hints in holders_of(history, current, step).found.items():
             holder = None if number in seen else view_object(history, number, step)
-            if isinstance(holder, Container) and (found := holder.find(current, hint)):
+            if not isinstance(holder, Container):
+                continue
+            if found := next(holder.find(current, hints), None):
                 seen.add(number)
                 frontier.append((number, (found.selector, *path)))
 

@@ -9,7 +9,6 @@ from tracer.printable import printable
 from tracer.replay.values.containers import (
     Container,
     Counterparts,
-    Location,
     is_plainly_same,
     reads,
     view,
@@ -113,13 +112,13 @@ class DictValue(Keyed):
                     return self._value(stored)
         return None
 
-    def find(self, identity: int, hint: Place) -> Location | None:
-        if isinstance(hint, str):
-            return super().find(identity, hint)
-        [stored] = self._past.held_at(self.step, [hint])
-        if type(stored) is not tuple or [identity] not in stored:
-            return None
-        return Location(hint, self._selector(hint, stored) if stored[1] == [identity] else Member())
+    def _selector_if_held(self, identity: int, place: Place, stored: Any) -> Selector | None:
+        if type(stored) is not tuple:
+            return super()._selector_if_held(identity, place, stored)
+        key, value = stored
+        if value == [identity]:
+            return self._selector(place, stored)
+        return Member() if key == [identity] else None
 
     def _value(self, stored: Any) -> Value:
         return view(self.history, stored[1], self.step)
