@@ -34,11 +34,7 @@ class Catalogue:
     """Decides, once for each code object, whether to trace it or else what it may change."""
 
     def __init__(
-        self,
-        project: Project,
-        context: RoutineContext,
-        conditions: Conditions,
-        state: HookState,
+        self, project: Project, context: RoutineContext, conditions: Conditions, state: HookState
     ) -> None:
         self.verdicts: dict[int, Verdict] = {}
         """By `id`: hashing a code object walks all its constants, every time."""

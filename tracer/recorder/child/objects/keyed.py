@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from tracer.recorder.child.objects.entries import (
-    UNKNOWN,
-    Entry,
-)
+from tracer.recorder.child.objects.entries import UNKNOWN, Entry
 from tracer.recorder.child.objects.sizes import FEW_ITEMS
 from tracer.trace.records import REMOVE
 

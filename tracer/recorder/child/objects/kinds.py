@@ -63,9 +63,7 @@ KINDS = {
     "builtins.float": Kind("scalar", SequenceEntry, lambda value: [float.__float__(value)]),
     "builtins.str": Kind("scalar", SequenceEntry, lambda value: [str.__str__(value)]),
     "builtins.BaseException": Kind(
-        "exception",
-        SequenceEntry,
-        lambda error: list(leaves.exception_arguments(error)),
+        "exception", SequenceEntry, lambda error: list(leaves.exception_arguments(error))
     ),
     "builtins.type": Kind("class", ClassEntry),
     "builtins.object": Kind("instance", Entry),

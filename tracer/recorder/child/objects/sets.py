@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from tracer.recorder.child.objects.entries import (
-    UNKNOWN,
-)
+from tracer.recorder.child.objects.entries import UNKNOWN
 from tracer.recorder.child.objects.keyed import KeyedEntry
 from tracer.recorder.child.objects.leaves import StandIn
 from tracer.recorder.child.objects.values import NOT_INLINE, inline
