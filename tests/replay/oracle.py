@@ -182,7 +182,7 @@ class Oracle:
         def subject(name, first=card.first, last=card.step):
             return Subject(self, card.stint.call, name, first, last)
 
-        if card.statement.kind in ("def", "class", "import") and card.kind == "step":
+        if card.statement.kind in ("def", "class", "import") and card.kind != "calls":
             return
         for width in WIDTHS:
             shown = self.replay.show(card, width)

@@ -157,3 +157,34 @@ def test_opening_every_card_reaches_every_step_once(target, record):
 def test_notes_narrate_their_lines(record):
     cards = record("a = '# note: no'  # note: First.\n# Note: Second.\nb = 2\n").cards()
     assert [card.note for card in cards] == ["First.", "Second."]
+
+
+@pytest.mark.parametrize("passes", [1, 50])
+def test_imports_and_definitions_in_a_row_share_a_card(passes, record, write):
+    write("SIZES = [n for n in range(3)]\nfor n in range(3):\n    pass\n", "sizes.py")
+    trace = record(f"""
+        import math
+        from sizes import SIZES
+        class Point:
+            def norm(self):
+                return 0
+        def area(r):
+            return r
+        for n in range({passes}):
+            pass
+    """)
+    card, following = trace.cards()[:2]
+    assert card.title == "import math, SIZES; define Point, area"
+    assert ([change.name for change in card.values], following.line) == (["SIZES"], 8)
+    assert titles(children(card))[:2] == ["math ← <module 'math'>", "import sizes"]
+    assert len(trace.cards("never")) == len(trace.steps)
+
+
+def test_an_import_that_fails_is_no_definition(record):
+    cards = record("import math, os\nimport sys\nimport missing_module\n").cards()
+    assert [card.kind for card in cards] == ["definitions", "step"]
+
+
+def test_a_docstring_is_no_context(record):
+    trace = record('def f():\n    """Says\n    what."""\n    return 1\nf()\n')
+    assert [card.code_lines for card in trace.cards()[1:3]] == [{1: True}, {4: True, 5: False}]

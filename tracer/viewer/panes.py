@@ -18,7 +18,12 @@ from tracer.trace.format import Plot
 from tracer.viewer.cursor import Cursor
 
 _SOURCE_WINDOW, _FEWEST_PASSES = 150, 3
-_OPENS = {"loop": "its passes", "pass": "this pass", "calls": "this call"}
+_OPENS = {
+    "loop": "its passes",
+    "pass": "this pass",
+    "calls": "this call",
+    "definitions": "its steps",
+}
 
 
 class Content(NamedTuple):

@@ -18,7 +18,7 @@ from tracer.replay.text.phrases import Phrase, width_of
 from tracer.replay.values.sharing import sharing
 
 MAX_NAME_WIDTH = 14
-_MAX_VALUES, _MAX_CODE_LINES = 12, 14
+_MAX_VALUES = 12
 
 
 @dataclass(frozen=True)
@@ -73,14 +73,9 @@ class ShownCard:
 
     @property
     def code(self) -> Sequence[CodeLine]:
-        """Its lines, with one of context on each side."""
-        lines, marked = self.card.run.source(self.card.statement).lines, self.card.marked_lines
-        last = min(marked.stop, marked.start + _MAX_CODE_LINES, len(lines))
-        return [
-            CodeLine(number, lines[number - 1], number in marked)
-            for number in range(max(marked.start - 1, 1), last + 1)
-            if number in marked or lines[number - 1].strip()
-        ]
+        lines = self.card.run.source(self.card.statement).lines
+        shown = self.card.code_lines.items()
+        return [CodeLine(number, lines[number - 1], is_marked) for number, is_marked in shown]
 
     @cached_property
     def values(self) -> list[ValueRow]:
@@ -116,7 +111,7 @@ class ShownCard:
         return self._links_of(self.card)
 
     def _links_of(self, card: Card) -> list[Link]:
-        if card.kind in ("end", "calls"):
+        if card.kind in ("end", "calls", "definitions"):
             return []
         test = card.loop.test(card.row.index) if isinstance(card, PassCard) else card.step
         return self._links.at(test, card.step)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from tracer.replay.cards.definitions import DefinitionsCard, definitions_after
 from tracer.replay.cards.kinds import (
     CallsCard,
     Card,
@@ -16,7 +17,7 @@ from tracer.replay.cards.kinds import (
 )
 from tracer.replay.flow.calls import call_text, stints_between
 from tracer.replay.flow.exceptions import fatal_step
-from tracer.replay.flow.loops import Loop, loop_starting_at
+from tracer.replay.flow.loops import loop_starting_at
 from tracer.replay.flow.run import Run
 from tracer.replay.sequences import LazySequence
 from tracer.trace.format import Fold
@@ -43,11 +44,14 @@ def top_cards(run: Run, fold: Fold) -> Sequence[Card]:
     history = run.history
     steps = len(history)
     ends_by_itself = run.end.reason in ("finished", "exit") and not run.end.message and steps > 0
-    if fold == "never" or (fold == "auto" and steps <= SHORT_TRACE):
+    has_end = not ends_by_itself and fatal_step(run) != steps
+    if fold == "never":
         return LazySequence(
-            steps + (not ends_by_itself and fatal_step(run) != steps),
+            steps + has_end,
             lambda index: step_card(run, index + 1) if index < steps else EndCard(run),
         )
+    if fold == "auto" and steps <= SHORT_TRACE:
+        return [*_step_by_step(run), EndCard(run)] if has_end else list(_step_by_step(run))
     opener = _Opener(run)
     cards = list(opener.cards(history.roots[0]))
     threads = history.roots[1:]
@@ -60,6 +64,18 @@ def top_cards(run: Run, fold: Fold) -> Sequence[Card]:
     last = cards[-1] if cards else None
     raised = isinstance(last, StepCard) and last.step == fatal_step(run)
     return cards if ends_by_itself or raised else [*cards, EndCard(run)]
+
+
+def _step_by_step(run: Run) -> Iterator[Card]:
+    history, done = run.history, 0
+    script = history.roots[0]
+    while done < len(history):
+        # Threads' steps may lie among the definitions, which would hide them.
+        may_group = history.stint(done) is script and len(history.roots) == 1
+        group = definitions_after(run, script, done, script.last) if may_group else None
+        card = group or step_card(run, done + 1)
+        yield card
+        done = card.last
 
 
 class _Opener:
@@ -96,9 +112,9 @@ def _recurs(stint: Stint) -> bool:
 
 
 def _sequence(
-    run: Run, stint: Stint, first: int, last: int, short_loop: int, within: Loop | None = None
+    run: Run, stint: Stint, first: int, last: int, short_loop: int, within: Card | None = None
 ) -> Iterator[Card]:
-    """The cards for some of a call's steps. `within` is the loop of which they are one pass."""
+    """The cards for some of a call's steps. `within` is the card that opens into them."""
     history, done = run.history, first - 1
     while done < last:
         step = history.next_own_step(stint.call, done)
@@ -106,7 +122,11 @@ def _sequence(
             yield from _calls(run, stint, done + 1, last)
             return
         loop = loop_starting_at(history, stint, step)
-        if loop and not (within and loop.header == within.header):
+        may_group = not isinstance(within, DefinitionsCard)
+        if may_group and (definitions := definitions_after(run, stint, done, last)):
+            yield definitions
+            done = definitions.last
+        elif loop and not (isinstance(within, PassCard) and loop.header == within.loop.header):
             if len(loop) > short_loop:
                 yield LoopCard(run, loop)
             else:
@@ -132,8 +152,8 @@ def children(card: Card) -> Sequence[Card]:
     run = card.run
     if isinstance(card, LoopCard):
         return LazySequence(len(card.loop), lambda index: PassCard(run, card.loop, index))
-    if isinstance(card, PassCard):
-        return list(_sequence(run, card.stint, card.first, card.last, 1, within=card.loop))
+    if isinstance(card, PassCard | DefinitionsCard):
+        return list(_sequence(run, card.stint, card.first, card.last, 1, within=card))
     if not isinstance(card, CallsCard):
         return []
     if len(card.stints) > 1:
@@ -159,7 +179,7 @@ def inner_tables(card: Card, shown: set[int]) -> Iterator[InnerLoop]:
                 continue
             shown.add(current.loop.header)
             yield InnerLoop(where, current)
-        inside = children(current)
+        inside = () if isinstance(current, DefinitionsCard) else children(current)
         if isinstance(current, CallsCard):
             call = current.stints[0]
             if len(current.stints) > 1:

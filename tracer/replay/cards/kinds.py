@@ -23,7 +23,7 @@ from tracer.trace.format import Statement
 from tracer.trace.history import Stint
 from tracer.trace.records import AWAIT, RETURN, YIELD
 
-CardKind = Literal["step", "pass", "loop", "calls", "end"]
+CardKind = Literal["step", "pass", "loop", "calls", "definitions", "end"]
 
 _WAYS = {
     "if": ("true: the block runs", "false: the block is skipped"),
@@ -32,6 +32,7 @@ _WAYS = {
     "case": ("it matches", "no match"),
     "except": ("it catches the exception", "not this kind of exception"),
 }
+_MAX_CODE_LINES = 14
 _FATAL = "an exception, which ends the run"
 
 
@@ -69,6 +70,17 @@ class Card:
     @property
     def marked_lines(self) -> range:
         return range(self.statement.line, self.statement.end_line + 1)
+
+    @property
+    def code_lines(self) -> dict[int, bool]:
+        """The lines to show, and whether each is marked. They have a line of context each side."""
+        source, marked = self.run.source(self.statement), self.marked_lines
+        last = min(marked.stop, marked.start + _MAX_CODE_LINES, len(source.lines))
+        return {
+            number: number in marked
+            for number in range(max(marked.start - 1, 1), last + 1)
+            if number in marked or source.is_code(number)
+        }
 
     @property
     def values(self) -> list[VariableChange]:

@@ -1,8 +1,10 @@
 """Source text as the reader sees it, and the narration in its `# note:` comments."""
 
+import ast
 import io
 import re
 import tokenize
+import warnings
 from contextlib import suppress
 from functools import cached_property
 
@@ -50,6 +52,37 @@ class Source:
         while len(lines) > 1 and not lines[-1]:
             lines.pop()
         return [printable(line.replace("\f", "").expandtabs(4)) for line in lines]
+
+    @cached_property
+    def definitions(self) -> list[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:
+        nodes = ast.walk(self._tree)
+        kinds = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
+        return [node for node in nodes if isinstance(node, kinds)]
+
+    @cached_property
+    def _tree(self) -> ast.Module:
+        """Empty if this Python cannot read the file, as when a later one recorded it."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(self.text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return ast.Module([], [])
+
+    @cached_property
+    def docstrings(self) -> list[range]:
+        """The lines of each one that stands on lines of its own."""
+        if not any(quotes in self.text for quotes in ('"""', "'''")):
+            return []
+        owners = [each for each in (self._tree, *self.definitions) if ast.get_docstring(each)]
+        texts = [owner.body[0] for owner in owners]
+        alone = (
+            each for each in texts if not self._raw[each.lineno - 1][: each.col_offset].strip()
+        )
+        return [range(each.lineno, (each.end_lineno or 0) + 1) for each in alone]
+
+    def is_code(self, line: int) -> bool:
+        """False for an empty line, and for one in a docstring."""
+        return bool(self.lines[line - 1].strip()) and not any(line in at for at in self.docstrings)
 
     def note(self, statement: Statement) -> str:
         lines = range(statement.line, statement.end_line + 1)
