@@ -8,13 +8,13 @@ from pathlib import Path
 from tracer.course.documents import document_of, files_read
 from tracer.course.opened import may_have_opened
 from tracer.course.protection import check_output, inputs_of
-from tracer.course.targets import find_target
+from tracer.course.selecting import selection_of
+from tracer.course.targets import find_target, module_target
 from tracer.errors import TracerError
 from tracer.files import read_file, write_file
 from tracer.recorder.protocol import DEFAULT_MAX_STEPS, DEFAULT_TIMEOUT
 from tracer.recorder.run import RunOptions
 from tracer.render.formats import Format, format_of, render
-from tracer.replay.cards import folding
 from tracer.replay.cards.kinds import Card
 from tracer.replay.changes.readable import readable_steps
 from tracer.replay.replay import Replay
@@ -77,7 +77,7 @@ class Trace:
         """The top-level cards, each with a `title`, a `line`, `values` and perhaps a `table`."""
         if fold not in (None, "auto", "always", "never"):
             raise ValueError(f"fold is 'auto', 'always' or 'never', not {fold!r}")
-        return folding.top_cards(self._replay.run, fold) if fold else self._replay.cards
+        return self._replay.cards_with(fold) if fold else self._replay.cards
 
     def save(self, path: AnyPath) -> None:
         """Write the compact recording."""
@@ -100,21 +100,38 @@ class Trace:
 
 
 def record(
-    target: AnyPath,
+    target: AnyPath | None = None,
     library: AnyPath | None = None,
     *,
     args: Iterable[str] = (),
     stdin: str | bytes | Path = "",
     max_steps: int = DEFAULT_MAX_STEPS,
     timeout: float = DEFAULT_TIMEOUT,
+    call: str | Iterable[str] = (),
+    module: str = "",
+    only: str | Iterable[str] = (),
+    skip: str | Iterable[str] = (),
+    random_seed: int | None = None,
 ) -> Trace:
-    """Run a script or a lesson in a child process. `stdin` is the input itself, or a Path to it."""
+    """Run a script, a lesson or a `module` in a child process.
+
+    `stdin` is the input itself, or a Path to it. The last five are the options that choose what to
+    trace; `call`, `only` and `skip` each take one text or several.
+    """
     if max_steps < 1 or not timeout > 0:
         raise TracerError("max_steps and timeout must be above zero")
-    found = find_target(Path(target), None if library is None else Path(library))
+    if (target is None) == (not module):
+        raise TracerError("give either a target or a module")
+    selection = selection_of(_several(call), "", _several(only), _several(skip), random_seed)
+    library = None if library is None else Path(library)
+    if target is None:
+        found = module_target(module, library, bool(selection.calls))
+    else:
+        found = find_target(Path(target), library)
     typed = stdin.encode() if isinstance(stdin, str) else stdin
     arguments = tuple(map(str, args))
-    document = document_of(found, RunOptions(arguments, typed, max_steps, timeout))
+    options = RunOptions(arguments, typed, max_steps, timeout, selection=selection)
+    document = document_of(found, options)
     inputs = [
         *inputs_of(found),
         *files_read(found, document),
@@ -123,7 +140,11 @@ def record(
     if isinstance(typed, Path):
         inputs.append(typed)
     saved = found.path if found.is_saved else None
-    return Trace(document, str(target), [path for path in inputs if path != saved], saved)
+    return Trace(document, str(target or module), [path for path in inputs if path != saved], saved)
+
+
+def _several(texts: str | Iterable[str]) -> Iterable[str]:
+    return [texts] if isinstance(texts, str) else texts
 
 
 def load(path: AnyPath) -> Trace:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from tracer.course.targets import Target
     from tracer.recorder.run import RunOptions
+    from tracer.recorder.selection import Selection
     from tracer.replay.replay import Replay
     from tracer.trace.format import Plot, Settings
 
@@ -69,12 +70,28 @@ limit_options = together(
         metavar="SECONDS", help=f"Stop after this long (default {DEFAULT_TIMEOUT:g}).",
     ),
 )  # fmt: skip
+_selection_options = together(
+    click.option(
+        "--call", multiple=True, metavar="EXPR",
+        help="Load the file as a module, then trace this call. Repeatable.",
+    ),
+    click.option("--only", multiple=True, metavar="NAMES", help="Step only these functions."),
+    click.option("--skip", multiple=True, metavar="NAMES", help="Step over these functions."),
+    click.option(
+        "--random-seed", type=int, metavar="N", help="Seed `random` and NumPy's global generator."
+    ),
+)  # fmt: skip
 running_options = together(
     click.option("--library", type=PATH, metavar="FILE", help="The NumPy version of the script."),
     click.option("--stdin", type=PATH, metavar="FILE", help="Read the script's input from a file."),
+    _selection_options,
     limit_options,
 )
-target_options = together(click.argument("target", shell_complete=complete_target), running_options)
+target_options = together(
+    click.argument("target", required=False, shell_complete=complete_target),
+    click.option("-m", "--module", metavar="MODULE", help="In place of TARGET: as `python -m`."),
+    running_options,
+)
 hide_option = click.option(
     "--hide", multiple=True, metavar="NAMES", help="Variables to leave out: a,b"
 )
@@ -105,15 +122,36 @@ def run_options(given: dict[str, Any], *outputs: Path | None) -> RunOptions:
         on_progress=StepCounter() if sys.stderr.isatty() else None,
         outputs=tuple(filter(None, outputs)),
         keeps_partial=False,
+        selection=_selection(given),
     )
+
+
+def _selection(given: dict[str, Any]) -> Selection:
+    from tracer.recorder.selection import Selection
+
+    calls, only, skip = (given.get(option, ()) for option in ("call", "only", "skip"))
+    seed = given.get("random_seed")
+    if not (calls or only or skip) and seed is None:
+        return Selection()  # Spares a plain `record` the imports.
+    from tracer.course.selecting import selection_of
+
+    return selection_of(calls, "", only, skip, seed)
 
 
 def target_of(given: dict[str, Any], *outputs: Path | None) -> Target:
     """Find the target, and refuse an output that would replace it before anything is run."""
     from tracer.course.protection import inputs_of
-    from tracer.course.targets import find_target
+    from tracer.course.targets import find_target, module_target
 
-    target = find_target(given["target"], given.get("library"))
+    name, module, library = given["target"], given.get("module"), given.get("library")
+    if name is not None and module is not None:
+        raise TracerError(f"{name}: -m stands in place of TARGET; a module's arguments follow --")
+    if module is not None:
+        target = module_target(module, library, bool(given.get("call")))
+    elif name is not None:
+        target = find_target(name, library)
+    else:
+        raise TracerError("Missing argument 'TARGET', or -m MODULE.")
     if any(outputs):
         protect(given, inputs_of(target), *outputs)
     return target
@@ -155,7 +193,9 @@ def replay_of(
             from tracer.course.folders import did_you_mean
 
             hint = did_you_mean(name, sorted(replay.history.variable_names()))
-            raise TracerError(f"{given['target']} has no variable named {name}{hint}")
+            raise TracerError(
+                f"{given['target'] or target.module} has no variable named {name}{hint}"
+            )
     return replay
 
 

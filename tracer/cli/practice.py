@@ -1,8 +1,10 @@
 """The commands for practice and feedback: worksheet, quiz and diff."""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,9 +14,19 @@ from tracer.cli.output import deliver, in_terminal, progress_bar, say
 from tracer.cli.traces import show
 from tracer.errors import TracerError
 
+if TYPE_CHECKING:
+    from tracer.replay.replay import Replay
+
 _seed_option = click.option(
     "--seed", type=int, default=0, metavar="N", help="Another number, another variant."
 )
+
+
+def _refuse_definitions(replay: Replay) -> None:
+    from tracer.course.advice import only_defines
+
+    if advice := only_defines(replay):
+        raise TracerError(advice)
 
 
 def _share(context: click.Context, parameter: click.Parameter, text: str) -> float:
@@ -61,6 +73,7 @@ def worksheet(output: Path, key: Path | None, blanks: float, seed: int, **given:
     if realpath(key).casefold() == realpath(output).casefold():
         raise TracerError(f"{key}: the key needs a file of its own")
     replay = options.replay_of(given, output, key, with_library=False)
+    _refuse_definitions(replay)
     sheet, answers = make_worksheet(replay, format, blanks, seed)
     if not is_key_named:
         advice = "move it away, or name the key's file with --key"
@@ -84,6 +97,7 @@ def quiz(questions: int, printed: bool, seed: int, **given: Any) -> None:
     if not (given["stdin"] or in_terminal()):
         given["stdin"] = b""  # Standard input holds the answers, not the script's input.
     replay = options.replay_of(given)
+    _refuse_definitions(replay)
     chosen = choose_questions(replay.run, questions, seed)
     if in_terminal() and not printed:
         from tracer.teach.quiz.viewer import QuizViewer

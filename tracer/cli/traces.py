@@ -43,7 +43,19 @@ def show(replay: Replay, step: int | None, printed: bool = False, message: str =
 @options.view_options
 def replay(printed: bool, at: int | None, **given: Any) -> None:
     """Step through a run, beside its NumPy version."""
-    show(options.replay_of(given, keeps_partial=True), at, printed)
+    from tracer.course.advice import advice_on
+
+    recorded = options.replay_of(given, keeps_partial=True)
+    advice = advice_on(recorded)
+    show(recorded, at, printed, advice)
+    _advise(advice)
+
+
+def _advise(advice: str) -> None:
+    """Last, so that it is still on the screen."""
+    if advice:
+        sys.stdout.flush()
+        complain(advice)
 
 
 @click.command(cls=ScriptCommand, epilog="Example: tracer record sieve.py -o sieve.json -- 100")
@@ -54,10 +66,12 @@ def replay(printed: bool, at: int | None, **given: Any) -> None:
 def record(output: Path, **given: Any) -> int:
     """Run a script as Python would, and save its trace."""
     from tracer.files import write_file
+    from tracer.recorder.selection import Selection
 
     target = options.target_of(given, output)
     run_options = options.run_options(given, output)._replace(show_output=True, keeps_partial=True)
-    if target.is_bare_script:  # Its log need not be parsed, which halves a short recording.
+    if target.is_bare_script and run_options.selection == Selection():
+        # Its log need not be parsed, which halves a short recording.
         from tracer.recorder.run import run_script
         from tracer.trace.compose import compose
 
@@ -90,6 +104,7 @@ def record(output: Path, **given: Any) -> int:
 @options.view_options
 def export(output: Path | None, format: Any, changes: bool, **given: Any) -> None:
     """Write a walkthrough as Markdown or HTML, or the run as JSON or CSV."""
+    from tracer.course.advice import advice_on
     from tracer.render.formats import format_of, render
 
     if not (output or format):
@@ -97,10 +112,12 @@ def export(output: Path | None, format: Any, changes: bool, **given: Any) -> Non
     format = format or format_of(output or Path())
     if given["template"] and format not in ("md", "html"):
         raise TracerError("--template is for Markdown and HTML")
-    content = render(options.replay_of(given, output), format, given["template"], changes)
+    recorded = options.replay_of(given, output)
+    content = render(recorded, format, given["template"], changes)
     if output and given["template"]:
         content = _recognisable(content, output, given)
     deliver(content, output)
+    _advise(advice_on(recorded))
 
 
 def _recognisable(content: bytes, output: Path, given: dict[str, Any]) -> bytes:

@@ -8,8 +8,10 @@ import msgspec
 import yaml
 
 from tracer.course.folders import TEXT, LessonFolder, did_you_mean
+from tracer.course.selecting import selection_of
 from tracer.errors import TracerError
 from tracer.files import read_file
+from tracer.recorder.selection import Selection
 from tracer.trace.format import Lesson, Settings
 
 MAX_LESSON_BYTES = 1_000_000
@@ -27,6 +29,11 @@ class FrontMatter(Settings, forbid_unknown_fields=True):
     title: str | int | float = ""
     summary: str = ""
     order: float = _LAST
+    call: tuple[str, ...] = ()
+    module: str = ""
+    only: tuple[str, ...] = ()
+    skip: tuple[str, ...] = ()
+    random_seed: int | None = None
 
 
 class Listing(NamedTuple):
@@ -36,6 +43,7 @@ class Listing(NamedTuple):
     lesson: Lesson
     order: float
     fault: str = ""
+    selection: Selection = Selection()
 
 
 def title_from(name: str) -> str:
@@ -59,7 +67,14 @@ def read_lesson(folder: LessonFolder) -> Listing:
     text = f"{front.summary}\n\n{text[heading.end() if heading else 0 :].strip()}".strip()
     settings = Settings(*(getattr(front, name) for name in Settings.__struct_fields__))
     chapter = title_from(folder.chapter)
-    return Listing(folder, Lesson(folder.name, title, text, chapter, settings), front.order)
+    try:
+        selection = selection_of(
+            front.call, front.module, front.only, front.skip, front.random_seed
+        )
+    except TracerError as error:
+        raise TracerError(f"{path}: {error}") from None
+    lesson = Lesson(folder.name, title, text, chapter, settings)
+    return Listing(folder, lesson, front.order, selection=selection)
 
 
 def _front_matter(text: str, path: Path) -> FrontMatter:
@@ -84,12 +99,15 @@ def _front_matter(text: str, path: Path) -> FrontMatter:
 
 
 def _field(written: str, value: Any, path: Path) -> tuple[str, Any]:
-    key, known = written.lower(), list(FrontMatter.__struct_fields__)
+    key, known = written.lower().replace("-", "_"), list(FrontMatter.__struct_fields__)
+    key = "module" if key == "m" else key
     if key not in known:
         hint = did_you_mean(key, known) or f"; the keys are {', '.join(known)}"
         raise TracerError(f"{path}: unknown key `{written}` in the front matter{hint}")
     if key in ("hide", "columns") and isinstance(value, str):
         value = value.replace(",", " ").split()
+    elif key in ("call", "only", "skip") and isinstance(value, str):
+        value = [value]
     try:
         return key, getattr(msgspec.convert({key: value}, FrontMatter, strict=False), key)
     except msgspec.ValidationError as error:

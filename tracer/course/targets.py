@@ -17,14 +17,16 @@ class Target(NamedTuple):
     """The script or the saved trace."""
     library: Path | None = None
     lesson: LessonFolder | None = None
+    module: str = ""
+    """If it is named by `-m`. An installed module has a `path` at which there is no file."""
 
     @property
     def is_saved(self) -> bool:
-        return self.path.suffix.lower() not in _SCRIPT_SUFFIXES
+        return not self.module and self.path.suffix.lower() not in _SCRIPT_SUFFIXES
 
     @property
     def is_bare_script(self) -> bool:
-        return not (self.is_saved or self.library or self.lesson)
+        return not (self.is_saved or self.library or self.lesson or self.module)
 
     @property
     def files(self) -> list[Path]:
@@ -44,6 +46,16 @@ def find_target(name: str | Path, library: str | Path | None = None) -> Target:
         target = _locate(Path(name))
     except OSError as error:
         raise TracerError(f"{name}: {error.strerror}") from None
+    return _with_library(target, library)
+
+
+def module_target(name: str, library: str | Path | None, is_called: bool) -> Target:
+    from tracer.course.modules import find_module
+
+    return _with_library(Target(find_module(name, Path(), is_called), module=name), library)
+
+
+def _with_library(target: Target, library: str | Path | None) -> Target:
     if library is None:
         return target
     if not Path(library).is_file():

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from tracer import interrupts
 from tracer.recorder import protocol
+from tracer.recorder.selection import import_plan
 from tracer.recorder.stdin import Stdin, is_terminal
 
 if TYPE_CHECKING:
@@ -42,6 +43,25 @@ def _flag(value: bool) -> str:
     return "yes" if value else ""
 
 
+def _program_settings(script: Path, options: RunOptions) -> dict[str, str]:
+    """What to run, how to import it if it is not run as a script, and what to trace of it."""
+    selection = options.selection
+    is_imported = selection.calls or selection.module
+    plan = import_plan(script, selection, options.folder) if is_imported else None
+    last_folders = (*(plan.last_folders if plan else ()), *options.import_path)
+    return {
+        "SCRIPT": str(script.absolute() if options.folder or str(script)[0] == "-" else script),
+        "MODULE": plan.name if plan else "",
+        "IMPORT_ROOT": str(plan.root) if plan else "",
+        "PROJECT": str(plan.project) if plan else "",
+        "IMPORT_PATH": os.pathsep.join(str(each.resolve()) for each in last_folders),
+        "CALLS": protocol.pack(selection.calls),
+        "ONLY": protocol.pack(selection.only),
+        "SKIP": protocol.pack(selection.skip),
+        "RANDOM_SEED": "" if selection.random_seed is None else str(selection.random_seed),
+    }
+
+
 class ChildProcess:
     """A script that is running under the recorder."""
 
@@ -57,12 +77,11 @@ class ChildProcess:
         # A group of its own lets us end whatever the script started, but cannot use the terminal.
         self._own_group = os.name == "posix" and not typed
         hidden = None if options.show_output else subprocess.DEVNULL
-        path = str(script.absolute() if options.folder or str(script)[0] == "-" else script)
         settings = {
             **settings,
+            **_program_settings(script, options),
             "MAX_STEPS": str(options.max_steps),
             "TIMEOUT": str(options.timeout),
-            "IMPORT_PATH": os.pathsep.join(str(each.resolve()) for each in options.import_path),
             "PARENT": str(os.getpid()),
             "METHOD": options.method,
             "PROMPT": _flag(prompts),
@@ -73,8 +92,9 @@ class ChildProcess:
             "INPUT_ENCODING": stdin.encoding,
             "COPY_INPUT": _flag(options.keeps_input and stdin.start is None),
         }
+        program = ("-c", f"{protocol.LAUNCHER}()") if settings["MODULE"] else (settings["SCRIPT"],)
         self._process = subprocess.Popen(
-            [sys.executable, path, *options.arguments],
+            [sys.executable, *program, *options.arguments],
             stdin=stdin.descriptor,
             stdout=hidden,
             stderr=None if prompts else hidden,

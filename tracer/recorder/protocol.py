@@ -10,6 +10,9 @@ if TYPE_CHECKING:
 
 SETTING_PREFIX = "TRACER_CHILD_"
 
+LAUNCHER = "launch"
+"""The function in `__main__` that starts a program which is not run as a script."""
+
 OVERRIDDEN_VARIABLES = ("PYTHONPATH", "PYTHONHASHSEED", "PYTHONNODEBUGRANGES")
 """The child starts with our values of these, and puts the user's back."""
 

@@ -17,6 +17,7 @@ from tracer.recorder import protocol
 from tracer.recorder.outputs import OutputWatch
 from tracer.recorder.process import ChildProcess
 from tracer.recorder.secrets.names import is_secret
+from tracer.recorder.selection import Selection
 from tracer.recorder.spool import Run, Spool
 from tracer.recorder.stdin import Source, open_stdin
 
@@ -45,6 +46,7 @@ class RunOptions(NamedTuple):
     """If false, a signal that stops this process raises KeyboardInterrupt and leaves no run."""
     keeps_input: bool = False
     """Whether the run is to have its `input`, for a second script."""
+    selection: Selection = Selection()
 
 
 class ScriptSyntaxError(TracerError):
@@ -98,7 +100,8 @@ def without_secrets(run: Run, secrets: Collection[str]) -> Run:
 
 def run_unmasked(script: Path, options: RunOptions) -> Run:
     """As `run_script`. The result must go through `without_secrets` before it is shown or saved."""
-    check_script(script)
+    if script.is_file() or not options.selection.module:
+        check_script(script)
     with ExitStack() as cleanup:
         stdin = open_stdin(options.stdin, cleanup)  # A named pipe may block, until Ctrl-C.
         if options.keeps_input:

@@ -66,9 +66,7 @@ class Spool:
         tables = {name: self._lines[tag] for name, tag in protocol.TABLE_TAGS.items()}
         files = [json.loads(line) for line in tables["files"]]
         sources = [(file["name"], file["source"].encode("latin-1")) for file in files]
-        tables["files"] = [
-            _file_row(*source) for source in sources or [(script.name, script.read_bytes())]
-        ]
+        tables["files"] = [_file_row(*source) for source in sources or [_unrun_source(script)]]
         tables["log"] = self._lines[protocol.LOG_TAG]
         members = (b'"%s":[%s]' % (name.encode(), b",".join(rows)) for name, rows in tables.items())
         paths = [script.resolve().parent / name for name, _ in sources]
@@ -97,6 +95,11 @@ class Spool:
             status = 128 - status
         end = {"reason": reason, "status": status, "message": message}
         return {key: value for key, value in end.items() if value}
+
+
+def _unrun_source(script: Path) -> tuple[str, bytes]:
+    """For a child that died at its start. An installed module has no file of its own here."""
+    return script.name, script.read_bytes() if script.is_file() else b""
 
 
 def _signal_name(number: int) -> str:

@@ -9,11 +9,12 @@ from tracer.printable import printable
 from tracer.replay.cards import folding
 from tracer.replay.cards.assembly import PlacedCard, ShownCard
 from tracer.replay.cards.kinds import Card
+from tracer.replay.cards.selected import selected_cards
 from tracer.replay.comparison.links import Links
 from tracer.replay.figures.plots import Picture, picture_of
 from tracer.replay.flow.run import Run
 from tracer.replay.flow.source import Source
-from tracer.trace.format import Document, Lesson, Settings
+from tracer.trace.format import Document, Fold, Lesson, Settings
 from tracer.trace.loading import open_recording
 
 
@@ -47,7 +48,10 @@ class Replay:
 
     @cached_property
     def cards(self) -> Sequence[Card]:
-        return folding.top_cards(self.run, self.settings.fold)
+        return self.cards_with(self.settings.fold)
+
+    def cards_with(self, fold: Fold) -> Sequence[Card]:
+        return selected_cards(self.run, folding.top_cards(self.run, fold), bool(self.document.only))
 
     def entries(self, start: int = 0) -> Iterator[PlacedCard]:
         """The top-level cards as a document has them.

@@ -13,6 +13,7 @@ from tracer.replay.changes.readable import LONG_RUN
 from tracer.replay.changes.steps import step_changes
 from tracer.replay.changes.wording import element_text, value_text
 from tracer.replay.comparison.results import first_mismatch, marked_result, mismatches
+from tracer.replay.comparison.returned import Returned, gave_a_value, returned_values
 from tracer.replay.comparison.transcript import transcript
 from tracer.replay.comparison.verdict import ended_well, failure_text
 from tracer.replay.flow.exceptions import fatal_step, path_of_exception
@@ -63,11 +64,19 @@ class Marker:
             raise TracerError(
                 f"{name}: the reference failed: {failure_text(reference.document.end)}"
             )
-        if not reference.history.printed().strip():
-            raise TracerError(f"{name}: nothing to judge: the reference prints nothing")
+        values = returned_values(reference.history)
+        self._values = values if gave_a_value(values) else []
+        if not self._values and not reference.history.printed().strip():
+            cause = "gives None and prints nothing" if values else "prints nothing"
+            raise TracerError(f"{name}: nothing to judge: the reference {cause}")
+        if unknown := [each for each in self._values if not each.is_known]:
+            raise TracerError(
+                f"{name}: nothing to judge: the trace does not hold all of"
+                f" {clip(unknown[0].text, 60)}; wrap the call in list(), or call for a part of it"
+            )
         self._run = reference.run
         self._most_items = 400 if len(reference.history) <= LONG_RUN else 16
-        self._result = marked_result(transcript(reference.history))
+        self._result = None if self._values else marked_result(transcript(reference.history))
 
     @cached_property
     def _reference(self) -> Profile:
@@ -79,6 +88,8 @@ class Marker:
             return _stopped(Feedback(name, "limit", end.message), run)
         if not ended_well(end):
             feedback = Feedback(name, "error", failure_text(end))
+        elif self._values:
+            feedback = _judge_values(name, returned_values(run.history), self._values)
         elif self._result is not None:
             feedback = _judge_result(name, marked_result(transcript(run.history)), self._result)
         elif wrong := first_wrong_line(run.history, self._run.history):
@@ -218,6 +229,20 @@ def _judge_result(name: str, result: str | None, expected: str) -> Feedback:
     if mismatch := first_mismatch(result, expected):
         summary = f"RESULT{mismatch.place} is {mismatch.first}, not {mismatch.second}"
         return Feedback(name, "differs", summary)
+    return Feedback(name, "same", "the same result")
+
+
+def _judge_values(name: str, values: list[Returned], expected: list[Returned]) -> Feedback:
+    for found, wanted in zip(values, expected, strict=False):
+        call = clip(wanted.call, 60)
+        if mismatch := first_mismatch(found.text, wanted.text):
+            summary = f"{call}{mismatch.place} is {mismatch.first}, not {mismatch.second}"
+            return Feedback(name, "differs", summary)
+        if found.type_name != wanted.type_name:
+            summary = f"{call} is of type {found.type_name}, not {wanted.type_name}"
+            return Feedback(name, "differs", summary)
+    if len(values) < len(expected):
+        return Feedback(name, "differs", f"it gives no value for {expected[len(values)].call}")
     return Feedback(name, "same", "the same result")
 
 

@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from threading import Lock
 
-from tracer.course.documents import document_of
+from tracer.course.documents import document_of, seeded
 from tracer.course.folders import SCRIPT, lesson_at
+from tracer.course.lessons import read_lesson
+from tracer.course.selecting import over
 from tracer.course.targets import Target, find_target
 from tracer.errors import TracerError
 from tracer.parallel import for_each
 from tracer.printable import printable
 from tracer.recorder.run import RunOptions, ScriptSyntaxError
+from tracer.recorder.selection import Selection
 from tracer.replay.replay import Replay
 from tracer.teach.feedback import Feedback, Marker
 
@@ -31,20 +34,33 @@ def expand(given: Iterable[Path], reference: Path) -> list[Path]:
     return paths
 
 
-def _run_apart(target: Target, options: RunOptions) -> Replay:
+def _run_apart(target: Target, options: RunOptions, checks_names: bool = False) -> Replay:
     """In a scratch folder, with no NumPy version and no input but what was given."""
     with tempfile.TemporaryDirectory(prefix="tracer-", ignore_cleanup_errors=True) as scratch:
         options = options._replace(
             stdin=options.stdin or b"", folder=Path(scratch), on_progress=None
         )
-        return Replay(document_of(target._replace(library=None), options), str(target.path))
+        if not target.is_saved:
+            options = options._replace(selection=seeded(options.selection))
+        document = document_of(target._replace(library=None), options, checks_names)
+        return Replay(document, str(target.path))
+
+
+def _shared_selection(target: Target, given: Selection) -> Selection:
+    """What the reference's front matter chooses holds for the submissions too."""
+    return over(given, read_lesson(target.lesson).selection) if target.lesson else given
 
 
 def mark_all(
     reference: str, paths: list[Path], options: RunOptions, advance: Callable[[], None]
 ) -> tuple[list[Feedback], Replay | None]:
     """The feedback on each; and if there is just one, its replay."""
-    marker, one_at_a_time = Marker(_run_apart(find_target(reference), options), reference), Lock()
+    target = find_target(reference)
+    options = options._replace(selection=_shared_selection(target, options.selection))
+    model = _run_apart(target, options, checks_names=True)
+    marker, one_at_a_time = Marker(model, reference), Lock()
+    if target.is_saved:
+        options = options._replace(selection=Selection(random_seed=model.document.random_seed))
 
     def mark(path: Path) -> tuple[Feedback, Replay | None]:
         name = str(path).encode(errors="backslashreplace").decode()

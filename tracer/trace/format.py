@@ -184,6 +184,8 @@ class Document(Struct, omit_defaults=True, kw_only=True):
     end: End
     lesson: Lesson | None = None
     library: Library | None = None
+    only: tuple[str, ...] = ()
+    random_seed: int | None = None
     recording: Recording
 
 

@@ -19,6 +19,8 @@ def encode(
         end=to_json(document.end),
         lesson=document.lesson and to_json(document.lesson),
         library=document.library and to_json(document.library),
+        only=document.only or None,
+        random_seed=document.random_seed,
         cards=None if cards is None else join_rows(list(map(to_json, cards))),
         steps=None if steps is None else join_rows(list(map(to_json, steps))),
         recording=to_json(document.recording),

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
     from tracer.recorder.child.hook.state import HookState
     from tracer.recorder.child.objects.conditions import Conditions
+    from tracer.recorder.child.source.files import SourceFile
     from tracer.recorder.child.source.points import Point
     from tracer.recorder.child.source.project import Project
     from tracer.recorder.child.source.routines import RoutineContext
@@ -64,6 +65,19 @@ class Catalogue:
         self.verdicts[id(code)] = verdict
         return verdict
 
+    def add_scope(self, call: int, namespace: dict[str, object]) -> ModuleScope:
+        """From now on, record what is in a namespace as the variables of a module's call."""
+        scope = self.modules[id(namespace)] = ModuleScope(call, namespace)
+        return scope
+
+    def open_script(self, source: SourceFile, namespace: dict[str, object]) -> Routine:
+        """A routine for the script's top level, before any of it has run."""
+        code = compile("", "", "exec")
+        block = source.block_of(code)
+        assert block
+        self._context.script_namespaces.add(id(namespace))
+        return Routine(code, source, block, self.add_scope(0, namespace), self._context)
+
     def watch_methods_of(self, base: type) -> None:
         """The script extends this library class, so its methods may write to recorded objects."""
         for method in classes.namespace_of(base).values():
@@ -91,8 +105,7 @@ class Catalogue:
         if block is None:
             return CHANGES_NOTHING if code.co_name in COMPREHENSION_NAMES[1:] else CHANGES_ANYTHING
         if module is None:
-            module = ModuleScope(self._state.calls, frame.f_globals)
-            self.modules[id(frame.f_globals)] = module
+            module = self.add_scope(self._state.calls, frame.f_globals)
             self._context.script_namespaces.add(id(frame.f_globals))
         if source.watches_lifetimes:
             self._conditions.set("lifetimes_matter")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 import sys
 
 from tracer.recorder import protocol
@@ -26,7 +25,6 @@ from tracer.recorder.child.shortcuts.compiler import RUNS_BEFORE_COMPILING
 from tracer.recorder.child.source.calls import LibraryChanges, RunningCall
 from tracer.recorder.child.source.points import Point
 from tracer.recorder.child.source.routines import Routine, RoutineContext
-from tracer.recorder.child.source.scrubbing import Scrubber
 from tracer.trace.records import AWAIT, RESUME, RETURN, UNWIND, YIELD
 
 TYPE_CHECKING = False
@@ -36,6 +34,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tracer.recorder.child.hook.catalogue import Verdict
+    from tracer.recorder.child.hook.seeding import Seeder
     from tracer.recorder.child.hook.state import HookState
     from tracer.recorder.child.journal import Journal, Record
     from tracer.recorder.child.source.points import Hook
@@ -57,9 +56,10 @@ class Recorder:
         self.failure = ""
         self.script_raised: bool | None = None
         """None until the script's last statement has run."""
+        self.seeder: Seeder | None = None
 
         self._project, self._journal, self._state = project, journal, state
-        self._scrub = Scrubber(os.path.abspath(sys.argv[0])).scrub
+        self._scrub = project.scrub
         self._write = journal.log.extend
         self._sweep_due = False
         self._deferred_task: Callable[[], None] | None = None
@@ -223,6 +223,8 @@ class Recorder:
             self.threads.follow(frame.f_globals["settrace"], self.on_call)
         else:
             note_library_call(frame, verdict, self._state, self._table)
+            if self.seeder and frame.f_code.co_name == "<module>":
+                return self.seeder.hook_for(frame)
         return None
 
     def _enter(self, frame: FrameType, routine: Routine) -> Hook | None:
@@ -263,10 +265,7 @@ class Recorder:
         call.earlier_places = call.returned_by = None
         call.point = routine.entrance
         if routine.event == "opcode":
-            call.frame.f_trace = self.on_event
-            call.frame.f_trace_lines, call.frame.f_trace_opcodes = False, True
-            if sys.version_info[:2] == (3, 12):
-                sys.settrace(self.on_call)  # 3.12 looks at the flag only here.
+            self._trace_opcodes(call.frame)
         names, values = self._stepper.read_binds(call, routine.bound_at_start)
         call.number = self._state.calls
         self._state.calls += 1
@@ -284,6 +283,12 @@ class Recorder:
         ):
             routine.begin = self.observer.compiler.begin(routine, call)
         return self.on_event
+
+    def _trace_opcodes(self, frame: FrameType) -> None:
+        frame.f_trace = self.on_event
+        frame.f_trace_lines, frame.f_trace_opcodes = False, True
+        if sys.version_info[:2] == (3, 12):
+            sys.settrace(self.on_call)  # 3.12 looks at the flag only here.
 
     def _happened(self, frame: FrameType, event: str, arg: Any) -> Hook | None:
         call = self._state.call

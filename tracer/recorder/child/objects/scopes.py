@@ -48,7 +48,8 @@ class Scope:
 
 def _is_ordinary(name: str) -> bool:
     is_put_in_an_enum = name == "_generate_next_value_"
-    return name[:1] != "." and not name[:2] == name[-2:] == "__" and not is_put_in_an_enum
+    is_generated = name[:1] in (".", "@")  # By the compiler, and by pytest's rewriting of `assert`.
+    return not (is_generated or name[:2] == name[-2:] == "__" or is_put_in_an_enum)
 
 
 def _cell_type(content: object) -> object:

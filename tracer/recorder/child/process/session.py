@@ -11,12 +11,15 @@ from time import monotonic, sleep
 
 from tracer.recorder import protocol
 from tracer.recorder.child.hook.recorder import Recorder
+from tracer.recorder.child.hook.seeding import Seeder
+from tracer.recorder.child.hook.selective import SelectiveRecorder
 from tracer.recorder.child.hook.state import HookState
 from tracer.recorder.child.journal import Journal
 from tracer.recorder.child.objects import classes, leaves
 from tracer.recorder.child.objects.values import valid_text
 from tracer.recorder.child.own_frames import trim_traceback
 from tracer.recorder.child.process.inputs import InputListener
+from tracer.recorder.child.process.launcher import Launcher
 from tracer.recorder.child.process.opens import watch_opens
 from tracer.recorder.child.process.parent import Parent
 from tracer.recorder.child.process.passwords import SecretListener
@@ -25,7 +28,6 @@ from tracer.recorder.child.process.streams import STDERR, STDIN, OutputListener
 from tracer.recorder.child.process.waits import Waits
 from tracer.recorder.child.process.wrapping import Replacements
 from tracer.recorder.child.source.project import Project
-from tracer.recorder.child.source.scrubbing import Scrubber
 from tracer.trace.records import OUTPUT
 
 TYPE_CHECKING = False
@@ -53,8 +55,8 @@ class Session:
         settings = _take_settings()
         sys.path += filter(None, settings["IMPORT_PATH"].split(os.pathsep))
         self._timeout = float(settings["TIMEOUT"])
+        self._seed = settings["RANDOM_SEED"]
         self._parent = Parent(int(settings["PARENT"]))
-        self._scrub = Scrubber(os.path.abspath(sys.argv[0])).scrub
         self._limits = {
             "steps": f"the limit of {int(settings['MAX_STEPS']):,} steps",
             "time": f"the time limit of {self._timeout:g} s",
@@ -62,9 +64,12 @@ class Session:
             "data": f"the limit of {protocol.MAX_RECORDING_BYTES // 10**6} MB of recorded data",
         }
         self._journal = Journal(settings["SPOOL"], self._stop_at_limit)
-        self._project = Project(os.path.abspath(sys.argv[0]), self._journal)
+        sys.argv[0] = settings["SCRIPT"]  # In place of a launcher's `-c`.
+        self._project = Project(os.path.abspath(sys.argv[0]), settings["PROJECT"], self._journal)
+        self._project.script_source()  # It must be file 0.
+        self._scrub = self._project.scrub
         self._state = HookState(int(settings["MAX_STEPS"]))
-        self._recorder = Recorder(self._project, self._journal, self._state, settings["METHOD"])
+        self._recorder = self._make_recorder(settings)
         self._waits = Waits(bool(settings["PROMPT"]))
         reader = InputReader(self._heard, self._data_changed, self._waits, self._journal, settings)
         self._listeners = (
@@ -81,8 +86,21 @@ class Session:
         self._hook: ref[object] | None = None
         watch_opens(protocol.unpack(settings["OUTPUTS"]), self._opened)
 
+    def _make_recorder(self, settings: dict[str, str]) -> Recorder:
+        parts = self._project, self._journal, self._state, settings["METHOD"]
+        if not (settings["MODULE"] or settings["ONLY"] or settings["SKIP"]):
+            return Recorder(*parts)
+        recorder = SelectiveRecorder(*parts)
+        recorder.only = protocol.unpack(settings["ONLY"])
+        recorder.skip = protocol.unpack(settings["SKIP"])
+        if settings["MODULE"]:
+            Launcher(recorder, self._project, settings).install()
+        return recorder
+
     def start(self) -> None:
-        self._project.source_of(sys.argv[0])
+        if self._seed:
+            self._recorder.seeder = Seeder(int(self._seed))
+            self._recorder.seeder.seed_those_loaded()
         self._journal.flush()
         for listener in self._listeners:
             listener.install(self._replacements)

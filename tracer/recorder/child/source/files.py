@@ -28,13 +28,11 @@ class Definition:
 class SourceFile:
     """One parsed file."""
 
-    def __init__(self, path: str, name: str, journal: Journal) -> None:
-        with open(path, "rb") as file:
-            data = file.read()
+    def __init__(self, name: str, data: bytes, tree: ast.Module, journal: Journal) -> None:
         self._journal = journal
         # The parent decodes the source; Latin-1 only carries the bytes there.
         self.index = journal.index("files", {"name": name, "source": data.decode("latin-1")})
-        self.tree = syntax.parse(data, path)
+        self.tree = tree
         self.rebound_globals: set[str] = set()
         self.rebound_cells: set[str] = set()
         """Names that another call may rebind while the one that reads them is running."""

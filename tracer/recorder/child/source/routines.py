@@ -64,8 +64,9 @@ class Routine:
         self.points = points
         self.entrance, self.raised = Point(self, None), Point(self, None)
         self.heading = source.heading_index(block)
+        self.name = self._name()
         row: dict[str, object] = {
-            "name": self._name(),
+            "name": self.name,
             "kind": self.kind,
             "statement": self.heading,
             "module": module.number,
@@ -110,13 +111,13 @@ class Routine:
     def action(
         self, statement: ParsedStatement | None, event: str, binds: tuple[str, ...] = ()
     ) -> int:
-        """The code of a step. That of a call has no statement of its own."""
+        """The code of a step. That of a call, or of a whole module, has no statement of its own."""
         key = statement, event, binds
         if key not in self._actions:
             row: dict[str, object] = {"statement": self.heading, "event": event}
             if statement:
                 row["statement"] = self.source.statement_index(statement, self.block.class_name)
-            else:
+            elif event == "call":
                 row["function"] = self.index
             self._actions[key] = self._journal.index(
                 "actions", {**row, "binds": binds} if binds else row

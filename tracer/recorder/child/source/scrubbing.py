@@ -9,12 +9,12 @@ from tracer.recorder.child.own_frames import OWN_FOLDER
 
 
 class Scrubber:
-    """Removes the script's folder, Python's and ours from the paths in a message."""
+    """Removes the script's folder, its project's, Python's and ours from the paths in a message."""
 
-    def __init__(self, script: str) -> None:
+    def __init__(self, script: str, project: str) -> None:
         standard = os.path.dirname(os.__file__)
         folders = {os.path.dirname(os.path.realpath(script)), os.path.dirname(script)}
-        folders |= {OWN_FOLDER, standard, os.path.realpath(standard), sys.prefix}
+        folders |= {project, OWN_FOLDER, standard, os.path.realpath(standard), sys.prefix}
         is_root = [folder for folder in folders if os.path.dirname(folder) == folder]
         spellings = {each for folder in folders.difference(is_root) for each in _spellings(folder)}
         self._prefixes = sorted(map(_comparable, spellings), key=len, reverse=True)
