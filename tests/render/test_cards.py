@@ -76,3 +76,37 @@ def test_the_documented_variables_work_in_a_template(write):
     text = render(tracer.record("update-centroids")._replay, "md", template).decode()
     assert "counts=[0, 0] → [1, 0]" in text
     assert "pass:2 i:0 → 1 c:— " in text
+
+
+def test_a_list_shows_what_was_read_and_where_its_indexes_point(record):
+    trace = record("""
+        row, low, high = [2, 5, 8, 12, 16], 0, 4
+        mid = (low + high) // 2
+        row[mid] = row[mid - 1]
+        if row[mid] > 9:
+            low = mid + 1
+            high = mid - 1
+    """)
+    assert re.search(r"row +2 +\(5\) +\[5\] +12 +16 +│\n│ +low +mid +high", printed(trace))
+    assert "<b>(5)</b>" in render(trace._replay, "html").decode()
+
+
+def test_a_grid_has_its_reads_and_the_letters_of_its_strings(record):
+    trace = record("""
+        a, b, i, j = "to", "tea", 2, 1
+        cost = [[10 * row + column for column in range(4)] for row in range(3)]
+        if a[i - 1] != b[j - 1]:
+            cost[i][j] = cost[i - 1][j] + 1
+    """)
+    assert re.search(
+        r" t +e +a +│\n│ 0 +│ +0 .*\n│ 1 t │ +10 \(11\).*\n│ 2 o │ +20 \[12\]", printed(trace)
+    )
+
+
+def test_a_printout_lists_only_the_code_that_ran(record):
+    unused = "def unused():\n" + "    pass\n" * 30
+    docstring = '    """Says\n' + "more\n" * 9 + '    """\n'
+    trace = record(f"{unused}def used():\n{docstring}used()\n")
+    listing = printed(trace).partition("╰")[0]
+    assert re.findall(r"(\d+) lines left out", listing) == ["31", "9"]
+    assert ("unused" in listing, "Says" in listing) == (False, True)

@@ -11,12 +11,12 @@ from itertools import groupby
 
 from tracer.replay.cards.folding import children
 from tracer.replay.values.notation import Notation
-from tracer.replay.values.scopes import named_variables
+from tracer.replay.values.scopes import value_named
 from tracer.replay.values.writing import write
 
 WIDTHS = (36, 76, 200)
 MISSING = object()
-_PATH = r"(?:\[\d+\]|\[-\d+\]|\.\w+)*"
+_PATH = r"(?:\[\d+\]|\[-\d+\]|\.\w+|(?<=[\w\]])…(?=[.\[]))*"
 _ELEMENT = re.compile(rf"({_PATH}) ?(?:([+−←]) (.*)|(moves to the end))|({_PATH}) (.*) → (.*)")
 _LEFT_OUT = re.compile(r"and (\d+|hundreds) more( changes?)?")
 
@@ -68,15 +68,23 @@ class Subject:
     def __init__(self, oracle, call, name, first, last):
         self.states = [oracle.state(call, name, step) for step in range(first - 1, last + 1)]
         self.before, self.after = self.states[0], self.states[-1]
-        ends = (oracle.history.variables_named(call, [name], at) for at in (first - 1, last))
-        start, end = (each.get(name) for each in ends)
-        self.is_one_object = type(start) is list and start == end
+        start, end = (value_named(oracle.history, call, name, at) for at in (first - 1, last))
+        self.is_one_object = start and end and start.identity == end.identity is not None
         self.values = [text for text, _ in groupby(self.states)][self.before is None :]
         # `...` does not say where a cycle leads, so these texts cannot show every change.
         self.has_cycle = any("..." in each for each in self.states if each)
 
     def check(self, lines, claims):
-        if lines == ["—"]:
+        if (lines[0].endswith(" and back") and lines[0].startswith("→ ")) or lines[0].count(
+            "→ … →"
+        ) > 1:
+            claims["there and back"] += 1
+            deepest = (
+                lines[0].removesuffix(" and back").split("→ ")[-3 if "→ … →" in lines[0] else 1]
+            )
+            assert self.before == self.after
+            assert any(reads_as(deepest.strip(), state) for state in self.states)
+        elif lines == ["—"]:
             claims["unchanged"] += 1
             assert len(set(self.states)) == 1
         elif lines == ["changes, and back"]:
@@ -166,7 +174,7 @@ class Oracle:
         self.state = cache(self._state)
 
     def _state(self, call, name, step):
-        value = named_variables(self.history, call, [name], step).get(name)
+        value = value_named(self.history, call, name, step)
         return value and str(write(value, Notation(as_repr=True)))
 
     def check(self, most_cards=80):
@@ -220,7 +228,8 @@ class Oracle:
 
     def _check_listed(self, card, subject):
         """Every variable that changed is among its values."""
-        listed = {change.name for change in card.values if not change.stays}
+        changes = self.replay.run.changes(card.stint.call, card.first, card.step)
+        listed = {change.name for change in changes if not change.stays}
         for name in self.replay.run.data_at(card.step, card.stint.call):
             if name not in listed and card.first > card.stint.first:
                 assert len(set(subject(name).states)) == 1, (card.first, card.last, name)

@@ -88,3 +88,40 @@ def test_the_stack_shows_parameters_as_they_are_now(record):
     """)
     card = next(card for card in trace.cards() if card.title == "call inner()")
     assert stack_at(card, 60) == [("inner()", 1), ("outer(n=2, seen=[2])", 6), ("script.py", 7)]
+
+
+BACKTRACKING = """
+    def arrange(pool, chosen):
+        for item in pool:
+            if item not in chosen:
+                chosen.append(item)
+                arrange(pool, chosen)
+                chosen.pop()
+    chosen = []
+    arrange("ABC", chosen)
+"""
+
+
+def test_a_tree_writes_a_constant_argument_once(record):
+    assert record(BACKTRACKING).cards()[2].tree(80)[:3] == [
+        "arrange('ABC', [])",
+        "├─ arrange(…, ['A'])",
+        "│  ├─ arrange(…, ['A', 'B'])",
+    ]
+
+
+def test_backtracking_shows_its_deepest_state(record):
+    trace = record(BACKTRACKING)
+    [(name, lines)] = trace._replay.show(trace.cards()[2], 76).values
+    assert (name, lines) == ("chosen", ["[] → … → ['A', 'B', 'C'] → … → []"])
+
+
+def test_siblings_are_told_apart_however_long_their_arguments(record):
+    trace = record("""
+        def visit(path, depth):
+            for n in range(3 if depth else 0):
+                visit([*path, n], depth - 1)
+        visit([0] * 50, 1)
+    """)
+    _, *siblings = trace.cards("always")[1].tree(60)
+    assert len({line[3:] for line in siblings}) == 3

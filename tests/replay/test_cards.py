@@ -188,3 +188,49 @@ def test_an_import_that_fails_is_no_definition(record):
 def test_a_docstring_is_no_context(record):
     trace = record('def f():\n    """Says\n    what."""\n    return 1\nf()\n')
     assert [card.code_lines for card in trace.cards()[1:3]] == [{1: True}, {4: True, 5: False}]
+
+
+def test_an_object_has_one_column_under_its_nearest_name(record):
+    trace = record("""
+        def clear(items):
+            for at in range(5):
+                items[at] = 0
+        marks = [1, 2, 3, 4, 5]
+        clear(marks)
+    """)
+    assert next(c.table for c in trace.cards("always") if c.table).columns == [
+        "pass",
+        "at",
+        "items",
+    ]
+
+
+TALLY = """
+    class Tally:
+        def count(self, words):
+            self.__total, self.seen = 0, []
+            for word in words:
+                self.__total += len(word)
+                if len(word) > 1:
+                    self.seen.append(len(word))
+    tally = Tally()
+    tally.count(["a", "bb", "c", "ddd"])
+"""
+
+
+def test_an_attribute_is_as_good_as_a_variable(record):
+    cards = record(TALLY).cards("always")
+    assert "self.__total ← 0, self.seen ← []" in titles(cards)
+    table = next(card.table for card in cards if card.table)
+    assert table.columns == ["pass", "word", "self.__total", "self.seen"]
+    assert table.rows[2][2:] == ["3 → 4", "—"]
+
+
+def test_a_test_in_a_table_has_its_operands(record):
+    table = record("for n in range(30):\n    if n * n > 5:\n        pass\n").cards()[0].table
+    assert fit(table, [2, 3], 80).parts[0][2].cells == [["2 * 2 > 5: no"], ["3 * 3 > 5: yes"]]
+
+
+def test_output_keeps_its_lines_and_a_carriage_return_overwrites(record):
+    trace = record('print("one\\n10%\\r99\\ntwo")\n')
+    assert trace._replay.show(trace.cards()[0], 76).values == [("stdout", ["one", "99%", "two"])]

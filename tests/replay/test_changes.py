@@ -2,6 +2,7 @@
 
 import pytest
 
+from tracer.replay.cards.tables import Table
 from tracer.replay.changes.wording import brief, latest
 
 SEATS = """
@@ -20,8 +21,12 @@ def tables(trace):
     return [card.table for card in trace.cards("always") if card.table]
 
 
+def change_in(row, name):
+    return row.change_of(Table(row.run, row.loop).variables[name])
+
+
 def lines(row, name, width=34):
-    return brief(row.change_of(name), width)
+    return brief(change_in(row, name), width)
 
 
 def last_card(trace, width=76):
@@ -31,7 +36,7 @@ def last_card(trace, width=76):
 
 def test_moving_a_name_edits_nothing(record):
     for row in tables(record(SEATS))[1]:
-        change = row.change_of("at")
+        change = change_in(row, "at")
         assert (change.how, change.elements) == ("bound", [])
         assert all(line.startswith("→ ") for line in lines(row, "at"))
 
@@ -88,7 +93,7 @@ def test_a_path_exists_when_its_change_is_made(record):
                 found.append(board)
         fill()
     """)
-    found = tables(trace)[0][0].change_of("found")
+    found = change_in(tables(trace)[0][0], "found")
     assert [(each.old, len(each.path)) for each in found.elements] == [(None, 1)]
 
 
@@ -113,7 +118,7 @@ def test_the_net_change_of_one_step(statement, expected, record):
 
 def test_a_sort_shows_the_list_with_its_changed_items_marked(record):
     trace = record("xs = [17, 41, 58, 25, 90]\nfor _ in range(4):\n    xs.sort()\n")
-    assert latest(tables(trace)[0][0].change_of("xs"), 40, 4) == "[17, ‹25›, ‹41›, ‹58›, 90]"
+    assert latest(change_in(tables(trace)[0][0], "xs"), 40, 4) == "[17, ‹25›, ‹41›, ‹58›, 90]"
 
 
 def test_what_is_not_looked_into_is_never_said_to_stay(record):

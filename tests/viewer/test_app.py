@@ -22,7 +22,7 @@ SCREENS = {
     "update-centroids-table": ("update-centroids", (80, 24), "l l l l l enter l"),
     "assign-to-centroids-wide": ("assign-to-centroids", (160, 45), ": 1 8 enter"),
     "kmeans-inner-loop": ("kmeans", (160, 45), "l l l l l enter l l enter l l"),
-    "merge-sort-tree": ("merge-sort", (80, 24), "l l"),
+    "merge-sort-tree": ("merge-sort", (80, 24), "l"),
     "edit-distance-three-columns": ("edit-distance", (200, 60), ": 4 3 enter"),
     "lesson-text": ("update-centroids", (80, 24), "t"),
     "help": ("median", (80, 24), "?"),

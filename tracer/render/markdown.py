@@ -11,13 +11,16 @@ from jinja2 import Environment
 from tracer.render import templating
 from tracer.render.drawing.grids import grid_lines
 from tracer.render.drawing.plots import plot_lines
+from tracer.render.drawing.strips import strip_lines
 from tracer.render.drawing.styles import CURRENT
 from tracer.render.walkthrough import WIDTH, Walkthrough
 from tracer.replay.cards.assembly import CodeLine
 from tracer.replay.figures.grids import Grid
 from tracer.replay.figures.plots import Picture
+from tracer.replay.figures.strips import Strip
 from tracer.replay.replay import Replay
 
+_FIGURE_WIDTH = WIDTH - 12
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&|#~$!{}^@]")
 
 
@@ -44,9 +47,13 @@ def numbered(lines: Iterable[CodeLine]) -> str:
     return fenced("\n".join(row.rstrip() for row in rows))
 
 
-def drawing(subject: Grid | Picture) -> str:
-    width = WIDTH - 12
-    lines = grid_lines(subject, width) if isinstance(subject, Grid) else plot_lines(subject, width)
+def drawing(figure: Grid | Strip | Picture) -> str:
+    if isinstance(figure, Grid):
+        lines = grid_lines(figure, _FIGURE_WIDTH)
+    elif isinstance(figure, Strip):
+        lines = strip_lines(figure, _FIGURE_WIDTH)
+    else:
+        lines = plot_lines(figure, _FIGURE_WIDTH)
     return fenced("\n".join(line.plain.rstrip() for line in lines))
 
 

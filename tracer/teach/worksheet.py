@@ -68,7 +68,10 @@ def _loop_exercise(table: Table, where: str, columns: tuple[str, ...]) -> Exerci
         heading += f": the first {counted(shown, 'pass')}"
     passes = (table[index] for index in range(shown))
     rows = [
-        (str(each.index + 1), [SheetCell(_answer(each.changes.get(name))) for name in names])
+        (
+            str(each.index + 1),
+            [SheetCell(_answer(each.change_of(table.variables[name]))) for name in names],
+        )
         for each in passes
     ]
     return Exercise(heading, ["pass", *names], rows) if names and shown > 1 else None
@@ -80,7 +83,7 @@ def _step_exercise(replay: Replay) -> Exercise:
     for step in range(1, min(len(replay.history), 200) + 1):
         card = StepCard(replay.run, step)
         for change in card.values:
-            is_data = change.name in replay.run.data_at(step)
+            is_data = change.subject.variable in replay.run.data_at(step)
             if is_data and change.is_certain and (not chosen or change.name in chosen):
                 rows.append((f"line {card.line}: {change.name}", [SheetCell(_answer(change))]))
     return Exercise("Each change in turn", ["variable", "value"], rows[: 2 * _MAX_ROWS])

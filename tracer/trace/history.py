@@ -14,6 +14,7 @@ from tracer.trace.objects import ObjectHistory, edits_between, step_of
 STDIN, STDOUT, STDERR = 0, 1, 2
 _SMALL_CALL = 300
 _RECENT_TEXTS = 8
+_RUNS_SEARCHED = 2000
 _NO_CHILDREN: list["Stint"] = []
 """Shared by the calls that make none, which are most."""
 
@@ -183,9 +184,6 @@ class History:
         place = bisect_right(steps, step)
         return self._bound(scope, name, steps[place - 1]) if place else ABSENT
 
-    def is_bound(self, scope: Call, name: str, step: int) -> bool:
-        return self.value(scope, name, step) is not ABSENT
-
     def _bound(self, scope: Call, name: str, step: int) -> Stored | Absent:
         by_record = scope.bound_by_record and scope.bound_by_record.get(name)
         if by_record and step in by_record and not self._step_binds(scope, name, step):
@@ -290,6 +288,13 @@ class History:
 
     def stack(self, step: int) -> Iterator[Stint]:
         return self.stint(step).stack()
+
+    def deepest_step(self, before: int, last: int) -> int | None:
+        """The start of the first of the deepest calls that some steps make, among their first."""
+        start = bisect_right(self.run_starts, before)
+        runs = range(start, min(bisect_right(self.run_starts, last), start + _RUNS_SEARCHED))
+        deepest = max(runs, key=lambda index: self.run_stints[index].depth, default=None)
+        return None if deepest is None else self.run_starts[deepest]
 
     def exit_at(self, step: int) -> int:
         """The code with which this step leaves its call, or 0."""

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from tracer.render.drawing.grids import grid_lines
 from tracer.render.drawing.styles import QUIET
 from tracer.render.terminal import cards, library, state
 from tracer.render.terminal.lines import Page
@@ -73,9 +72,10 @@ class Panes:
     def _card(self, page: Page, card: Card, height: int) -> Content:
         """If it is too tall, what the table or the source pane also shows is left out."""
         shown = self.replay.show(card, page.width)
-        head, code = cards.title_lines(page, shown), cards.code_lines(page, shown)
+        head = cards.title_lines(page, shown)
+        code = cards.code_lines(page, shown) + cards.operand_lines(page, shown)
         values, links = cards.value_lines(page, shown), cards.link_lines(page, shown.links)
-        blocks = [cards.tree_lines(page, shown), *(grid_lines(g, page.width) for g in shown.grids)]
+        blocks = [cards.tree_lines(page, shown), *cards.figure_blocks(page, shown)]
         around = self.cursor.table_around()
         table = around.table if around else card.table
         passes: list[int] = []

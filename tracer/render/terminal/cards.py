@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from tracer.render.drawing.grids import grid_lines
+from tracer.render.drawing.strips import strip_lines
 from tracer.render.drawing.styles import BAD, QUIET, STRONG, styled
 from tracer.render.terminal.lines import Page, pad
 from tracer.render.terminal.tables import table_lines
@@ -22,15 +23,21 @@ def heading(shown: ShownCard) -> str:
 
 def card_lines(page: Page, shown: ShownCard) -> list[Text]:
     """All of it."""
-    lines = title_lines(page, shown) + code_lines(page, shown) + value_lines(page, shown)
+    lines = title_lines(page, shown) + code_lines(page, shown)
+    lines += operand_lines(page, shown) + value_lines(page, shown)
     tables = [shown.table, *shown.inner] if shown.table else shown.inner
     blocks = [tree_lines(page, shown), *(_table_block(page, table) for table in tables)]
-    blocks += [grid_lines(grid, page.width) for grid in shown.grids]
+    blocks += figure_blocks(page, shown)
     if shown.pictures:
         from tracer.render.drawing.plots import plot_lines
 
         blocks += [plot_lines(picture, page.width) for picture in shown.pictures]
     return lines + link_lines(page, shown.links) + spaced(blocks)
+
+
+def figure_blocks(page: Page, shown: ShownCard) -> list[list[Text]]:
+    grids = [grid_lines(grid, page.width) for grid in shown.grids]
+    return grids + [strip_lines(strip, page.width) for strip in shown.strips]
 
 
 def spaced(blocks: list[list[Text]]) -> list[Text]:
@@ -48,6 +55,11 @@ def code_lines(page: Page, shown: ShownCard) -> list[Text]:
     code, card = shown.code, shown.card
     marked = {line.number for line in code if line.current}
     return page.code(card.run.source(card.statement), [line.number for line in code], marked)
+
+
+def operand_lines(page: Page, shown: ShownCard) -> list[Text]:
+    lead = Text.assemble(("that is  ", QUIET))
+    return page.hang(lead, Text(shown.operands)) if shown.operands else []
 
 
 def value_lines(page: Page, shown: ShownCard) -> list[Text]:

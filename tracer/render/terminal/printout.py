@@ -12,6 +12,7 @@ from tracer.render.drawing.styles import QUIET, STRONG
 from tracer.render.terminal import cards
 from tracer.render.terminal.library import listing, printed_lines, verdict_lines
 from tracer.render.terminal.lines import Page
+from tracer.replay.flow.listing import left_out
 from tracer.replay.replay import Replay
 from tracer.replay.text.phrases import clip
 
@@ -48,9 +49,11 @@ def _blocks(page: Page, replay: Replay, start: int) -> Iterator[RenderableType]:
     beside = bool(replay.library) and page.width >= SIDE_BY_SIDE
     half = page.narrowed(page.width // 2 + 1) if beside else page
     inside = half.narrowed(_FRAME)
-    scripts = Group(
-        *(_frame(half, each.name, listing(inside, each)) for each in replay.run.sources)
+    files = enumerate(replay.run.sources)
+    listings = (
+        (each.name, listing(inside, each, gaps=left_out(replay.run, at))) for at, each in files
     )
+    scripts = Group(*(_frame(half, name, lines) for name, lines in listings))
     if beside:
         both = Table.grid(padding=(0, 1))
         both.add_row(scripts, _library_box(half, replay))

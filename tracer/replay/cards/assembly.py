@@ -1,7 +1,7 @@
 """A card put together for a width. The printout, the viewer, Markdown and HTML all draw this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,15 +10,20 @@ from tracer.replay.cards.fitting import FittedTable, fit
 from tracer.replay.cards.folding import InnerLoop
 from tracer.replay.cards.kinds import Card, PassCard
 from tracer.replay.cards.tables import Table
+from tracer.replay.changes.intervals import Interval
 from tracer.replay.changes.wording import card_lines, sentence
 from tracer.replay.comparison.links import Link, Links
-from tracer.replay.figures.grids import Grid, grids_for
+from tracer.replay.figures.grids import Grid, grids_for, with_letters
 from tracer.replay.figures.plots import Picture
-from tracer.replay.text.phrases import Phrase, width_of
+from tracer.replay.figures.strips import Strip, strips_for
+from tracer.replay.flow.evaluation import Access
+from tracer.replay.flow.operands import evaluation_of
+from tracer.replay.text.phrases import Phrase, clip, width_of
+from tracer.replay.text.words import output_lines
 from tracer.replay.values.sharing import sharing
 
 MAX_NAME_WIDTH = 14
-_MAX_VALUES = 12
+_MAX_VALUES = _OUTPUT_LINES = 12
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,10 @@ class ShownCard:
         return [CodeLine(number, lines[number - 1], is_marked) for number, is_marked in shown]
 
     @cached_property
+    def operands(self) -> str:
+        return clip(self.card.operands, 2 * self._width - 20)
+
+    @cached_property
     def values(self) -> list[ValueRow]:
         changes = [each for each in self.card.main_values[:_MAX_VALUES] if not each.stays]
         names = [printable(change.name) for change in changes]
@@ -86,7 +95,10 @@ class ShownCard:
             ValueRow(name, card_lines(change, self._width - max(margin, width_of(name)) - 6))
             for name, change in zip(names, changes, strict=True)
         ]
-        return rows + [ValueRow(name, [Phrase(text)]) for name, text in self.card.output.items()]
+        card, width = self.card, 3 * self._width
+        texts = card.run.streams(card.first, card.step) if card.output else {}
+        printed = {name: output_lines(text, _OUTPUT_LINES, width) for name, text in texts.items()}
+        return rows + [ValueRow(name, list(map(Phrase, each))) for name, each in printed.items()]
 
     @cached_property
     def remarks(self) -> list[str]:
@@ -101,7 +113,7 @@ class ShownCard:
         card = self.card
         if card.kind != "step" or card.is_failure or card.statement.kind != "assign":
             return []
-        bound = {change.name for change in card.values if change.how != "edited"}
+        bound = {change.subject.variable for change in card.values if change.how != "edited"}
         data = card.run.data_at(card.step, card.stint.call) if bound else {}
         named = {name: data[name] for name in card.statement.names if name in data}
         return [str(each) for each in sharing(named, budget=60) if bound & each.names]
@@ -141,5 +153,24 @@ class ShownCard:
     @cached_property
     def grids(self) -> list[Grid]:
         card = self.card
-        changes = card.run.changes(card.stint.call, card.first, card.last)
-        return grids_for(changes, "after the last pass" if card.kind == "loop" else "")
+        run, call = card.run, card.stint.call
+        if card.kind == "end":
+            return []
+        grids = grids_for(
+            run, call, Interval(run.history, card.first - 1, card.last), self._accesses
+        )
+        moment = "after the last pass" if card.kind == "loop" else ""
+        lettered = (with_letters(grid, run, call, card.last, card.statement) for grid in grids)
+        return [replace(grid, moment=moment) for grid in lettered]
+
+    @cached_property
+    def strips(self) -> list[Strip]:
+        """A grid shows its rows already."""
+        return [] if self.grids else strips_for(self.card.run, self.card.last, self._accesses)
+
+    @cached_property
+    def _accesses(self) -> list[Access]:
+        evaluation = (
+            evaluation_of(self.card.run, self.card.last) if self.card.kind == "step" else None
+        )
+        return evaluation.accesses() if evaluation else []

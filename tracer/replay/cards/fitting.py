@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter
+from typing import NamedTuple
 
 from tracer.printable import printable
-from tracer.replay.cards.tables import UNCHANGED, Pass, Table, inner_remark
+from tracer.replay.cards.tables import UNCHANGED, Note, Pass, Table, inner_remark
 from tracer.replay.changes.variables import VariableChange
 from tracer.replay.changes.wording import brief, latest, progression
 from tracer.replay.text.phrases import MORE, Phrase, clip, width_of
@@ -22,32 +22,45 @@ Cell = Sequence[str]
 """Its lines."""
 
 
+class _Form(NamedTuple):
+    """One way to write a column."""
+
+    cells: list[Cell]
+    is_partial: bool = False
+    """It shows only parts of the values, so every other column gives up its room first."""
+    heading: str = ""
+
+
 class Column:
-    """A heading, and a cell for each row. `narrower` has other ways to write those cells."""
+    """A heading, and a cell for each row. `narrower` has other ways to write them."""
 
     def __init__(
-        self, heading: str, cells: list[Cell], narrower: Iterator[list[Cell]], is_variable: bool
+        self, heading: str, form: _Form, narrower: Iterator[_Form], is_variable: bool
     ) -> None:
-        self.heading, self.cells, self.is_variable = heading, cells, is_variable
-        self.width = max(map(width_of, (heading, *(line for cell in cells for line in cell))))
-        self._forms = narrower
+        self.heading, self.cells = form.heading or heading, form.cells
+        self.is_partial, self.is_variable, self._forms = form.is_partial, is_variable, narrower
+        lines = (line for cell in self.cells for line in cell)
+        self.width = max(map(width_of, (self.heading, *lines)))
 
     @cached_property
     def narrowed(self) -> "Column | None":
         """The next form that saves any room."""
         columns = (
-            Column(self.heading, cells, self._forms, self.is_variable) for cells in self._forms
+            Column(self.heading, form, self._forms, self.is_variable) for form in self._forms
         )
         return next((column for column in columns if column.width < self.width), None)
 
-    @property
-    def narrowest(self) -> "Column":
-        return self.narrowed.narrowest if self.narrowed else self
+    def forms(self) -> Iterator["Column"]:
+        """From this one to the narrowest."""
+        column: Column | None = self
+        while column:
+            yield column
+            column = column.narrowed
 
 
-def _column(heading: str, forms: Iterable[list[Cell]], is_variable: bool = False) -> Column:
+def _column(heading: str, forms: Iterable[_Form], is_variable: bool = False) -> Column:
     """The forms go from fullest to narrowest, and each is made only if it is needed."""
-    remaining = filter(None, forms)
+    remaining = (form for form in forms if form.cells)
     return Column(heading, next(remaining), remaining, is_variable)
 
 
@@ -69,7 +82,7 @@ class FittedTable:
 
 def fit(table: Table, indexes: list[int], width: int) -> FittedTable:
     passes = [table[index] for index in indexes]
-    numbers = _column("pass", [[[str(index + 1)] for index in indexes]])
+    numbers = _column("pass", [_Form([[str(index + 1)] for index in indexes])])
     room = width - numbers.width - GAP
     inner = (
         []
@@ -77,8 +90,8 @@ def fit(table: Table, indexes: list[int], width: int) -> FittedTable:
         else [name for name in table.variables if name in table.loop.inner_names]
     )
     columns = [
-        _column(printable(name), _forms([row.change_of(name) for row in passes], room), True)
-        for name in table.variables
+        _column(printable(name), _forms([row.change_of(subject) for row in passes], room), True)
+        for name, subject in table.variables.items()
         if name not in inner
     ]
     columns += _note_columns(passes, room)
@@ -86,7 +99,7 @@ def fit(table: Table, indexes: list[int], width: int) -> FittedTable:
         if parts := _arrange(columns, count, room):
             break
     else:
-        parts = [[each.narrowest] for each in columns]
+        parts = [[*each.forms()][-1:] for each in columns]
     edges = zip([-1, *indexes], [*indexes, len(table)], strict=True)
     left_out = [after - before - 1 for before, after in edges]
     return FittedTable(
@@ -95,37 +108,43 @@ def fit(table: Table, indexes: list[int], width: int) -> FittedTable:
 
 
 def _arrange(columns: list[Column], count: int, room: int) -> list[list[Column]] | None:
-    """Narrow the columns, widest first, until they fit in `count` parts."""
-    trial = columns[:]
-    while True:
+    """Narrow the columns until they fit in `count` parts; then give back what room is over."""
+
+    def in_parts(trial: list[Column]) -> list[list[Column]] | None:
         parts: list[list[Column]] = [[]]
         for column in trial:
             if parts[-1] and sum(each.width + GAP for each in parts[-1]) + column.width > room:
                 parts.append([])
             parts[-1].append(column)
-        if len(parts) <= count and all(column.width <= room for column in trial):
-            return parts
-        by_width = sorted(trial, key=attrgetter("width"), reverse=True)
-        widest = next((column for column in by_width if column.narrowed), None)
-        if widest is None or widest.narrowed is None:
+        return parts if len(parts) <= count and all(each.width <= room for each in trial) else None
+
+    trial = columns[:]
+    while not in_parts(trial):
+        narrowable = [(at, each.narrowed) for at, each in enumerate(trial) if each.narrowed]
+        if not narrowable:
             return None
-        trial[trial.index(widest)] = widest.narrowed
+        index, narrowed = min(narrowable, key=lambda at: (at[1].is_partial, -trial[at[0]].width))
+        trial[index] = narrowed
+    for index in sorted(range(len(trial)), key=lambda at: not trial[at].is_partial):
+        forms = columns[index].forms()
+        trial[index] = next(f for f in forms if in_parts([*trial[:index], f, *trial[index + 1 :]]))
+    return in_parts(trial)
 
 
-def _forms(changes: list[VariableChange | None], room: int) -> Iterator[list[Cell]]:
+def _forms(changes: list[VariableChange | None], room: int) -> Iterator[_Form]:
     """Every value of each pass; or else the last, with its changes marked; or else just those."""
 
-    def form(write: Callable[[VariableChange], Cell]) -> list[Cell]:
-        return [write(change) if change else [UNCHANGED] for change in changes]
+    def form(write: Callable[[VariableChange], Cell]) -> _Form:
+        return _Form([write(each) if each else [UNCHANGED] for each in changes], is_partial=True)
 
-    def uniform(write: Callable[[VariableChange], Phrase | None]) -> list[Cell]:
+    def uniform(write: Callable[[VariableChange], Phrase | None]) -> _Form:
         """Empty unless every cell can be written this way."""
         cells: list[Cell] = []
         for change in changes:
             if (text := write(change) if change else UNCHANGED) is None:
-                return []
+                return _Form([])
             cells.append([text])
-        return cells
+        return _Form(cells)
 
     def shortest(change: VariableChange, width: int) -> Cell:
         text = None if change.how == "edited" else latest(change, width, BRIEF_DIGITS)
@@ -147,17 +166,24 @@ def _note_columns(passes: list[Pass], room: int) -> list[Column]:
     notes = [row.notes(widths[0]) for row in passes]
     columns = []
     for subject in dict.fromkeys(n.subject for row in notes for n in row if n.kind == "test"):
-        outcomes = (
-            [n.outcome for n in row if (n.kind, n.subject) == ("test", subject)] for row in notes
-        )
-        heading = clip(subject, min(_TEST_HEADING_WIDTH, room))
-        columns.append(_column(heading, [[cell or [UNCHANGED] for cell in outcomes]]))
+        tests = [[n for n in row if (n.kind, n.subject) == ("test", subject)] for row in notes]
+        columns.append(_column(subject, _test_forms(subject, tests, room)))
 
-    def others(width: int) -> list[Cell]:
+    def others(width: int) -> _Form:
         rows = notes if width == widths[0] else (row.notes(width) for row in passes)
-        return [[str(note) for note in row if note.kind != "test"] for row in rows]
+        cells: list[Cell] = [[str(note) for note in row if note.kind != "test"] for row in rows]
+        return _Form(cells, is_partial=width == widths[-1])
 
     if kinds := {note.kind for row in notes for note in row} - {"test"}:
         title = "calls" if kinds == {"call"} else "output" if kinds == {"output"} else "also"
         columns.append(_column(title, map(others, widths)))
     return columns
+
+
+def _test_forms(subject: str, tests: list[list[Note]], room: int) -> Iterator[_Form]:
+    """With the operands' values; or else just the way that it went, under a shorter heading."""
+    explained: list[Cell] = [[each.explained() for each in row] or [UNCHANGED] for row in tests]
+    yield _Form(explained, heading=clip(subject, min(2 * _TEST_HEADING_WIDTH, room)))
+    outcomes: list[Cell] = [[each.outcome for each in row] or [UNCHANGED] for row in tests]
+    for width in (2 * _TEST_HEADING_WIDTH, _TEST_HEADING_WIDTH, _TEST_HEADING_WIDTH // 2 + 2):
+        yield _Form(outcomes, heading=clip(subject, min(width, room)))

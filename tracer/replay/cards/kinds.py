@@ -8,7 +8,7 @@ from tracer.replay.cards.tables import Pass, Table, inner_remark
 from tracer.replay.changes.steps import idle_writes
 from tracer.replay.changes.variables import VariableChange
 from tracer.replay.changes.wording import WHOLE_WIDTH, heading, label_of, value_text
-from tracer.replay.flow.calls import by_call, call_line, call_text, call_tree, ending_text
+from tracer.replay.flow.calls import by_call, call_line, call_text, ending_text
 from tracer.replay.flow.exceptions import (
     calls_to_exception,
     fatal_step,
@@ -16,7 +16,9 @@ from tracer.replay.flow.exceptions import (
     path_of_exception,
 )
 from tracer.replay.flow.loops import Loop
+from tracer.replay.flow.operands import written_in
 from tracer.replay.flow.run import Run
+from tracer.replay.flow.trees import call_tree
 from tracer.replay.text.phrases import MORE, clip, width_of
 from tracer.replay.text.words import counted
 from tracer.trace.format import Statement
@@ -84,7 +86,7 @@ class Card:
 
     @property
     def values(self) -> list[VariableChange]:
-        return self.run.changes(self.stint.call, self.first, self.step)
+        return self.run.shown_changes(self.stint.call, self.first, self.step)
 
     @property
     def main_values(self) -> list[VariableChange]:
@@ -125,6 +127,11 @@ class Card:
 
     @property
     def caption(self) -> str:
+        return ""
+
+    @property
+    def operands(self) -> str:
+        """Its statement with the operands' values written in, if that says anything more."""
         return ""
 
     @property
@@ -205,12 +212,16 @@ class StepCard(Card):
         return "; ".join(filter(None, parts))
 
     @property
+    def operands(self) -> str:
+        return written_in(self.run, self.last)
+
+    @property
     def remarks(self) -> list[str]:
         writes = idle_writes(self.run.history, self.last) if self.statement.kind == "assign" else ()
         return [
             f"{printable(name)}{label_of(change.path)} stays {value_text(change.new, 60)}"
             for name, change in writes
-            if name not in self.run.settings.hide
+            if {name, name + label_of(change.path[:1])}.isdisjoint(self.run.settings.hide)
         ]
 
 
@@ -236,6 +247,10 @@ class ExceptionCard(StepCard):
         if self.last == fatal_step(self.run):
             return _FATAL
         return "an exception, which leaves this call" if self._leaves_call else "an exception"
+
+    @property
+    def operands(self) -> str:
+        return written_in(self.run, self._path[-1])
 
     @property
     def remarks(self) -> list[str]:
@@ -279,7 +294,7 @@ class PassCard(Card):
     @property
     def remarks(self) -> list[str]:
         notes = [str(note) for note in self.row.notes(70) if note.kind != "output"]
-        inner = [name for name in self.row.changes if name in self.loop.inner_names]
+        inner = [each.name for each in _changed(self.values) if each.name in self.loop.inner_names]
         return [*notes, inner_remark(inner)] if inner else notes
 
     @property
@@ -378,6 +393,10 @@ class EndCard(Card):
     @property
     def note(self) -> str:
         return ""
+
+    @property
+    def operands(self) -> str:
+        return written_in(self.run, self._path[-1]) if fatal_step(self.run) else ""
 
     @property
     def place(self) -> str:

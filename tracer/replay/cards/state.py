@@ -34,7 +34,8 @@ class ShownCall(NamedTuple):
 def variables_at(card: Card, width: int) -> list[ShownVariable]:
     """If there are too many, the changed ones come first. The width is for names and values."""
     data = card.run.data_at(card.step, card.stint.call)
-    changed = {change.name for change in card.values if change.is_certain}
+    changes = card.run.changes(card.stint.call, card.first, card.step) if card.kind != "end" else []
+    changed = {change.name for change in changes if change.is_certain}
     names = list(data)
     if len(names) > _MAX_VARIABLES:
         names = sorted(names, key=lambda name: name not in changed)[:_MAX_VARIABLES]

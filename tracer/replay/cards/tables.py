@@ -1,16 +1,18 @@
 """A loop as a table: a row a pass, and a column a changed variable."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 from tracer.printable import printable
 from tracer.replay.changes.intervals import Interval
-from tracer.replay.changes.variables import VariableChange, unseen_change
+from tracer.replay.changes.subjects import Subject
+from tracer.replay.changes.variables import VariableChange, follow, unseen_change
 from tracer.replay.changes.wording import one_line
 from tracer.replay.flow.calls import by_call, call_line, stints_between
 from tracer.replay.flow.loops import Loop
+from tracer.replay.flow.operands import written_in
 from tracer.replay.flow.run import Run
 from tracer.replay.sequences import window
 from tracer.replay.text.phrases import phrase
@@ -18,7 +20,8 @@ from tracer.replay.text.words import counted
 from tracer.replay.values.notation import BRIEF_DIGITS
 
 UNCHANGED = phrase("—", role="old")
-MAX_ROWS = 12
+MAX_ROWS = 20
+"""So many fit a screen of 24 lines."""
 _FIRST_ROWS, _LAST_ROWS, _RARE_ROWS = 5, 2, 4
 _CALLS_IN_A_ROW = 2
 
@@ -35,6 +38,12 @@ class Note:
     kind: Literal["test", "jump", "call", "output"]
     subject: str
     outcome: str = ""
+    operands: Callable[[], str] | None = None
+    """For a test: its condition with the values written in, or nothing."""
+
+    def explained(self) -> str:
+        operands = self.operands() if self.operands else ""
+        return f"{operands}: {self.outcome}" if operands else self.outcome
 
     def __str__(self) -> str:
         if self.kind == "test":
@@ -50,19 +59,13 @@ class Pass:
         self.first, self.last = loop.bounds(index)
 
     @cached_property
-    def changes(self) -> dict[str, VariableChange]:
-        found = self.run.changes(self.loop.stint.call, self.first, self.last)
-        return {change.name: change for change in found if not change.stays}
-
-    @cached_property
     def _interval(self) -> Interval:
-        if self.changes:
-            return next(iter(self.changes.values())).interval
         return Interval(self.run.history, self.first - 1, self.last)
 
-    def change_of(self, name: str) -> VariableChange | None:
-        """None only if the variable is known to be unchanged."""
-        return self.changes.get(name) or unseen_change(self._interval, self.loop.stint.call, name)
+    def change_of(self, subject: Subject) -> VariableChange | None:
+        """None only if it is known to be unchanged."""
+        change = follow(self._interval, subject)
+        return unseen_change(self._interval, subject) if change is None or change.stays else change
 
     def notes(self, width: int = 100) -> list[Note]:
         outputs = self.run.outputs(self.first, self.last, max(width - 9, 12))
@@ -86,7 +89,9 @@ class Pass:
                 yield Note("test", heading if statement.kind == "for" else "while", passes)
             elif "true" in events or "false" in events:
                 way = "yes" if "true" in events else "no"
-                yield Note("test", source.condition(statement), way)
+                step = events["true" if "true" in events else "false"][0]
+                operands = partial(written_in, self.run, step)
+                yield Note("test", source.condition(statement), way, operands)
             elif statement.kind in ("break", "continue", "return") and "run" in events:
                 yield Note("jump", statement.kind)
             if "raise" in events:
@@ -129,11 +134,18 @@ class Table:
         return f"inside {where}: {counted(len(self), 'pass')} of line {statement.line}, {header}"
 
     @cached_property
-    def variables(self) -> list[str]:
-        loop = self.loop
-        changes = self.run.changes(loop.stint.call, loop.first, loop.last)
-        changed = [change.name for change in changes if not change.stays]
-        return [name for name in self.run.settings.columns if name in changed] or changed
+    def variables(self) -> dict[str, Subject]:
+        """The columns' subjects, by name."""
+        call, steps = self.loop.stint.call, (self.loop.first, self.loop.last)
+        shown = self.run.shown_changes(call, *steps)
+        changed = {each.name: each.subject for each in shown if not each.stays}
+        if not self.run.settings.columns:
+            return changed
+        every = {
+            each.name: each.subject for each in self.run.changes(call, *steps) if not each.stays
+        }
+        every |= changed
+        return {name: every[name] for name in self.run.settings.columns if name in every} or changed
 
     @property
     def columns(self) -> list[str]:
@@ -144,7 +156,7 @@ class Table:
         return [self.cells(row) for row in self]
 
     def cells(self, row: Pass) -> list[str]:
-        changes = map(row.change_of, self.variables)
+        changes = map(row.change_of, self.variables.values())
         texts = (one_line(each, picks_out=False) if each else UNCHANGED for each in changes)
         return [str(row.index + 1), *map(str, texts)]
 

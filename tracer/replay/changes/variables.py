@@ -9,9 +9,10 @@ from typing import Literal
 
 from tracer.replay.changes.elements import ElementChange, compare, element_changes
 from tracer.replay.changes.intervals import Interval
+from tracer.replay.changes.subjects import Subject
 from tracer.replay.values.containers import Container
 from tracer.replay.values.holders import holds_large_value
-from tracer.replay.values.scopes import named_variables, variable
+from tracer.replay.values.scopes import named_variables
 from tracer.replay.values.value import Value
 from tracer.trace.history import Call, History
 
@@ -28,12 +29,16 @@ class VariableChange:
     """The values that one variable had, from the start of an interval to its end."""
 
     interval: Interval
-    name: str
+    subject: Subject
     how: How
     values: list[Value | None]
     """None is for unbound. All of them if there are at most three, else the first and the last."""
     skips: bool
     first_step: int
+
+    @property
+    def name(self) -> str:
+        return self.subject.name
 
     @property
     def stays(self) -> bool:
@@ -51,6 +56,19 @@ class VariableChange:
     @property
     def last(self) -> Value | None:
         return self.values[-1]
+
+    @cached_property
+    def at_deepest(self) -> Value | None:
+        """If calls changed it and changed it back, as in backtracking: its value in the deepest."""
+        first, last, interval = self.values[0], self.last, self.interval
+        if not (self.skips and self.how == "edited" and isinstance(last, Container)):
+            return None
+        step = interval.history.deepest_step(interval.before, interval.last)
+        if step is None or self.elements or compare(interval, first, last) != "same":
+            return None
+        deepest = self.subject.value_at(interval.history, step)
+        is_other = compare(interval.part(interval.before, step), first, deepest) == "different"
+        return deepest if is_other else None
 
     @cached_property
     def elements(self) -> list[ElementChange]:
@@ -76,8 +94,11 @@ def changes_between(history: History, call: Call, before: int, last: int) -> lis
             if name in shadowing:
                 continue
             shadowing.add(name)
-            binds = range(bisect_right(steps, before), bisect_right(steps, last))
-            if (binds or interval.has_edits) and (change := _follow(interval, scope, name, binds)):
+            index = bisect_right(steps, before)
+            is_bound = index < len(steps) and steps[index] <= last
+            if (is_bound or interval.has_edits) and (
+                change := follow(interval, Subject(scope, name))
+            ):
                 found.append(change)
     if history.has_large_values:
         found += _unseen_writes(interval, call, {change.name for change in found})
@@ -90,26 +111,28 @@ def changes_between(history: History, call: Call, before: int, last: int) -> lis
     return sorted(found, key=order) if len(found) > 1 else found
 
 
-def unseen_change(interval: Interval, call: Call, name: str) -> VariableChange | None:
-    """For a variable in which no change was found: None if it surely has none."""
-    value = named_variables(interval.history, call, [name], interval.last).get(name)
+def unseen_change(interval: Interval, subject: Subject) -> VariableChange | None:
+    """For a subject in which no change was found: None if it surely has none."""
+    value = subject.value_at(interval.history, interval.last)
     if isinstance(value, Container):
         is_sure = compare(interval, value.at(interval.before), value) == "same"
     else:
         is_sure = value is None or value.kind != "opaque"
     if is_sure:
         return None
-    return VariableChange(interval, name, "unknown", [value], False, interval.last)
+    return VariableChange(interval, subject, "unknown", [value], False, interval.last)
 
 
-def _follow(interval: Interval, scope: Call, name: str, binds: range) -> VariableChange | None:
+def follow(interval: Interval, subject: Subject) -> VariableChange | None:
+    """None if it was not assigned, and no change was found in it."""
     history = interval.history
-    values = [variable(history, scope, name, interval.before)]
+    values = [subject.value_at(history, interval.before)]
+    binds = subject.binds(history, interval.before, interval.last)
     if not (binds or (values[0] and interval.affects(values[0].identity))):
         return None
     most, first_step, is_unsure = _MOST_VALUES + (values[0] is None), 0, False
     held = values[0]
-    for step, new in _telling_steps(interval, scope, name, binds, values[0]):
+    for step, new in _telling_steps(interval, subject, binds, values[0]):
         old = held.at(step - 1) if isinstance(held, Container) else held
         within = interval.part(step - 1, step) if isinstance(old, Container) else interval
         outcome, held = compare(within, old, new), new
@@ -120,17 +143,17 @@ def _follow(interval: Interval, scope: Call, name: str, binds: range) -> Variabl
             first_step = first_step or step
             if len(values) > most:
                 break
-    final = variable(history, scope, name, interval.last)
+    final = subject.value_at(history, interval.last)
     if len(values) == 1:
         if final is None or not (binds or is_unsure):
             return None
-        first_step = history.bindings(scope)[name][binds[0]] if binds else interval.last
+        first_step = binds[0] if binds else interval.last
         how: How = "unknown" if is_unsure else "stays"
-        return VariableChange(interval, name, how, [final], False, first_step)
+        return VariableChange(interval, subject, how, [final], False, first_step)
     skips = len(values) > most
     values = [*values[: most - 2 if skips else -1], final]
     how = "edited" if _is_one_object(values[0], final) else "bound"
-    return VariableChange(interval, name, how, values, skips, first_step)
+    return VariableChange(interval, subject, how, values, skips, first_step)
 
 
 def _is_one_object(one: Value | None, other: Value | None) -> bool:
@@ -138,11 +161,11 @@ def _is_one_object(one: Value | None, other: Value | None) -> bool:
 
 
 def _telling_steps(
-    interval: Interval, scope: Call, name: str, binds: range, value: Value | None
+    interval: Interval, subject: Subject, binds: list[int], value: Value | None
 ) -> Iterator[tuple[int, Value | None]]:
     """The steps that bind a variable or edit what it then leads to, with its value after each."""
     history, step = interval.history, interval.before
-    pending = map(history.bindings(scope)[name].__getitem__, binds)
+    pending = iter(binds)
     beyond = interval.last + 1
     next_bind = next(pending, beyond)
     while True:
@@ -156,7 +179,7 @@ def _telling_steps(
         step = min(edit or beyond, next_bind)
         if step == beyond:
             return
-        value = variable(history, scope, name, step)
+        value = subject.value_at(history, step)
         yield step, value
         while next_bind <= step:
             next_bind = next(pending, beyond)
@@ -175,4 +198,6 @@ def _unseen_writes(interval: Interval, call: Call, known: set[str]) -> Iterator[
             ).items():
                 if name not in known and holds_large_value(value):
                     known.add(name)
-                    yield VariableChange(interval, name, "unknown", [value], False, steps[place])
+                    scope = next(s for s in history.scopes(call) if name in history.bindings(s))
+                    subject = Subject(scope, name)
+                    yield VariableChange(interval, subject, "unknown", [value], False, steps[place])

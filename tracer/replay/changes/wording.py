@@ -91,6 +91,8 @@ def progression(
         is_opaque = change.last is not None and change.last.kind == "opaque"
         return Phrase("(not looked into)" if is_opaque else "(too large to compare)")
     values = change.values[change.is_new :]
+    if picks_out and change.at_deepest:
+        return _there_and_back(change, limit, digits)
     if any(value and _is_surely_longer(value, limit) for value in values):
         return None
     texts = [value_text(values[0], limit, digits)]
@@ -113,6 +115,14 @@ def progression(
     return joined(ARROW, [phrase(texts[0], role="old"), *([CUT] if change.skips else []), *later])
 
 
+def _there_and_back(change: VariableChange, limit: int, digits: int | None) -> Phrase | None:
+    ends, deepest = (value_text(each, limit, digits) for each in (change.last, change.at_deepest))
+    if ends.is_cut or deepest.is_cut:
+        return None
+    later = (phrase(CUT, ARROW, text, role="new") for text in (deepest, ends))
+    return joined(ARROW, [phrase(ends, role="old"), *later])
+
+
 def latest(change: VariableChange, limit: int, digits: int | None) -> Phrase | None:
     """The last value alone, if it fits, with its changed items between `‹` and `›`."""
     first, last = change.values[0], change.last
@@ -120,6 +130,8 @@ def latest(change: VariableChange, limit: int, digits: int | None) -> Phrase | N
         return progression(change, limit, digits) if last else GONE
     if _is_surely_longer(last, limit):
         return None
+    if change.at_deepest:
+        return _by_way_of_deepest(change, limit, digits, may_cut=False)
     changed = _places_of(change.elements)
     text = write(last, Notation(limit, digits, changed=changed, brackets_changed=True))
     if text.is_cut or width_of(text) > limit:
@@ -128,6 +140,19 @@ def latest(change: VariableChange, limit: int, digits: int | None) -> Phrase | N
         text = _after(change, first, last, limit, digits)
     passes_through = len(change.values) - change.is_new > 2 or change.skips
     return phrase(CUT, ARROW, text) if passes_through and not change.elements else text
+
+
+def _by_way_of_deepest(
+    change: VariableChange, width: int, digits: int | None, may_cut: bool
+) -> Phrase | None:
+    """`→ [‹1›, ‹2›] and back`. None if that would not show how it differs there."""
+    first, deepest = change.values[0], change.at_deepest
+    assert first and deepest
+    changed, room = _changed_places(change.interval, first, deepest), width - len("→  and back")
+    text = write(deepest, Notation(room, digits, changed=changed, brackets_changed=True))
+    if (text.is_cut and not may_cut) or text == text_of(first, room, digits):
+        return None
+    return phrase(ARROW.lstrip(), text, " and back")
 
 
 def brief(
@@ -143,6 +168,8 @@ def brief(
     if change.elements and change.elements[0].path:
         return _element_lines(change, width, digits, most)
     passes_through = len(change.values) > 2 or change.skips
+    if change.at_deepest and (by_way := _by_way_of_deepest(change, width, digits, may_cut=True)):
+        return [by_way]
     is_back = change.how == "edited" and compare(change.interval, first, last) == "same"
     if is_back and text_of(last, width - 4, digits).is_cut:
         return [CHANGES_BACK]

@@ -1,15 +1,16 @@
 """Plots: which numbers they show at a step."""
 
-from bisect import bisect_right
 from dataclasses import dataclass, field
 from itertools import islice
 from math import isfinite
 from typing import Literal
 
 from tracer.printable import printable
+from tracer.replay.changes.subjects import Subject
 from tracer.replay.flow.run import Run
+from tracer.replay.values.containers import Container
 from tracer.replay.values.data import as_data
-from tracer.replay.values.scopes import named_variables, variable
+from tracer.replay.values.scopes import value_named
 from tracer.trace.format import Plot
 from tracer.trace.history import Call, History
 
@@ -64,7 +65,7 @@ def picture_of(run: Run, plot: Plot, step: int) -> Picture | None:
 
     def data(name: str | None) -> object:
         for call in calls:
-            if name and (value := named_variables(history, call, [name], step).get(name)):
+            if name and (value := value_named(history, call, name, step)):
                 return as_data(value, most=10 * MAX_POINTS)
         return None
 
@@ -99,14 +100,18 @@ def picture_of(run: Run, plot: Plot, step: int) -> Picture | None:
 
 
 def _history_line(history: History, calls: list[Call], name: str, step: int) -> Picture | None:
+    root, _, attribute = name.partition(".")
     scopes = (scope for call in calls for scope in history.scopes(call))
-    scope = next((each for each in scopes if name in history.bindings(each)), None)
+    scope = next((each for each in scopes if root in history.bindings(each)), None)
     if scope is None:
         return None
-    steps = history.bindings(scope)[name]
-    count = bisect_right(steps, step)
+    subject, owner = Subject(scope, root), value_named(history, scope, root, step)
+    if attribute and isinstance(owner, Container):
+        subject = subject.of_attribute(owner.field_spelt(attribute), owner)
+    steps = subject.binds(history, 0, step)
+    count = len(steps)
     sampled = sorted({*range(0, count, count // MAX_POINTS + 1), count - 1}) if count else []
-    values = {at + 1.0: as_data(variable(history, scope, name, steps[at]), 2) for at in sampled}
+    values = {at + 1.0: as_data(subject.value_at(history, steps[at]), 2) for at in sampled}
     pairs = [(x, y) for x, value in values.items() for y in _numbers([value]) or () if isfinite(y)]
     if not pairs:
         return None

@@ -1,21 +1,22 @@
-"""Calls as text: one on a line, or many as a tree."""
+"""A call on one line: its arguments, and how it ended."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable
 from operator import attrgetter
+from typing import NamedTuple
 
 from tracer.printable import printable
+from tracer.replay.changes.contrast import contrast
+from tracer.replay.changes.intervals import Interval
+from tracer.replay.changes.likeness import likeness
 from tracer.replay.flow.run import Run
 from tracer.replay.text.phrases import MORE, clip, width_of
-from tracer.replay.text.words import counted
-from tracer.replay.values.scopes import named_variables, returned
+from tracer.replay.values.containers import Container
+from tracer.replay.values.scopes import returned, variable
+from tracer.replay.values.value import Value
 from tracer.replay.values.writing import text_of
 from tracer.trace.history import Call, Stint
 from tracer.trace.records import AWAIT, RETURN, UNWIND, YIELD
-
-TREE_LINES = 40
-_CHILDREN_IN_TREE = 8
 
 
 def stints_between(stint: Stint, first: int, last: int) -> list[Stint]:
@@ -34,6 +35,23 @@ def by_call(stints: Iterable[Stint]) -> list[list[Stint]]:
     return list(groups.values())
 
 
+def arguments_of(run: Run, call: Call, step: int | None = None) -> dict[str, Value]:
+    """Its parameters after a step, or else when it began."""
+    step = step or (call.runs[0] if call.runs else 0)
+    shown = (each for each in call.function.parameters if each not in run.settings.hide)
+    values = {name: variable(run.history, call, name, step) for name in shown}
+    return {name: value for name, value in values.items() if value}
+
+
+class Setting(NamedTuple):
+    """What surrounds a call in a tree."""
+
+    constant: frozenset[str] = frozenset()
+    """The parameters that are the same in every call, which `…` stands for."""
+    sibling: Call | None = None
+    """Another call of its function, from which it must be told apart."""
+
+
 def call_text(
     run: Run,
     call: Call,
@@ -41,26 +59,41 @@ def call_text(
     named: bool = False,
     digits: int | None = None,
     step: int | None = None,
+    setting: Setting | None = None,
 ) -> str:
     """Such as `fib(3)`: with its parameters as they are after a step, or else when it began."""
-    function = call.function
+    function, (constant, sibling) = call.function, setting or Setting()
     name = printable(function.name if named else function.name.removesuffix(".__init__"))
     if function.kind in ("module", "class"):
         return f"{'import' if function.kind == 'module' else 'class'} {name}"
-    shown = [each for each in function.parameters if each not in run.settings.hide]
-    if not named and shown[:1] == ["self"]:
-        del shown[0]
-    step = step or (call.runs[0] if call.runs else 0)
-    own = [each for each in shown if run.history.is_bound(call, each, step)]
-    values = named_variables(run.history, call, own, step)
-    room, texts = max(width - width_of(name) - 2, 8), dict[str, str]()
+    values = arguments_of(run, call, step)
+    if not named and function.parameters[:1] == ("self",):
+        values.pop("self", None)
+    others = arguments_of(run, sibling) if sibling else {}
+    texts: dict[str, str] = {each: MORE for each in values if each in constant}
+    room = max(width - width_of(name) - 2 - 3 * len(texts), 8)
     # The short ones first, so that the long ones get what room is left.
-    for parameter in sorted(values, key=lambda each: len(text_of(values[each], room, digits))):
+    varying = (each for each in values if each not in constant)
+    for parameter in sorted(varying, key=lambda each: len(text_of(values[each], room, digits))):
         label = f"{printable(parameter)}=" if named else ""
         share = max(room // (len(values) - len(texts)) - len(label) - 2, 6)
-        texts[parameter] = label + text_of(values[parameter], share, digits)
+        text = _told_apart(run, values[parameter], others.get(parameter), share, digits)
+        texts[parameter] = label + text
         room -= width_of(texts[parameter]) + 2
-    return f"{name}({', '.join(texts[parameter] for parameter in values)})"
+    shown = [texts[parameter] for parameter in values]
+    shown = [text for at, text in enumerate(shown) if not at or not text == shown[at - 1] == MORE]
+    return f"{name}({', '.join(shown)})"
+
+
+def _told_apart(run: Run, value: Value, other: Value | None, width: int, digits: int | None) -> str:
+    text = text_of(value, width, digits)
+    if other is None or not text.is_cut or text != text_of(other, width, digits):
+        return text
+    steps = [each.step for each in (value, other) if isinstance(each, Container)] or [0]
+    interval = Interval(run.history, min(steps), max(steps))
+    if likeness(interval, other, value) != "different":
+        return text
+    return contrast(interval, other, value, width, digits)[1]
 
 
 def ending_text(run: Run, stint: Stint, width: int, digits: int | None = None) -> str:
@@ -76,7 +109,13 @@ def ending_text(run: Run, stint: Stint, width: int, digits: int | None = None) -
     return "waits" if stint.exit == AWAIT else "does not finish"
 
 
-def call_line(run: Run, stints: list[Stint], width: int, digits: int | None = None) -> str:
+def call_line(
+    run: Run,
+    stints: list[Stint],
+    width: int,
+    digits: int | None = None,
+    setting: Setting | None = None,
+) -> str:
     """Some stints of one call on a line: `fib(3) → 2`, or `letters('ab') yields 'a', 'b'`."""
     call, last, room = stints[0].call, stints[-1], max(width // 2 - 4, 12)
     outcomes = []
@@ -89,7 +128,9 @@ def call_line(run: Run, stints: list[Stint], width: int, digits: int | None = No
     elif last.exit not in (RETURN, YIELD) and call.function.kind not in ("module", "class"):
         outcomes.append(ending_text(run, last, room, digits))
     outcome = " and ".join(outcomes)
-    text = call_text(run, call, width - width_of(outcome) - bool(outcome), digits=digits)
+    text = call_text(
+        run, call, width - width_of(outcome) - bool(outcome), digits=digits, setting=setting
+    )
     return f"{text} {outcome}" if outcome else text
 
 
@@ -101,34 +142,3 @@ def _yielded(run: Run, stints: list[Stint], width: int, digits: int | None) -> s
             return f"{', '.join(texts)}, {MORE} ({len(stints):,} in all)"
         texts.append(text)
     return ", ".join(texts)
-
-
-def call_tree(run: Run, calls: list[list[Stint]], width: int) -> list[str]:
-    """As many whole levels as fit in the lines, and in the width."""
-    level, lines, depth = calls[:_CHILDREN_IN_TREE], 0, 0
-    while level and (lines := lines + len(level)) <= TREE_LINES and 3 * depth < width // 2:
-        level = [child for call in level for child in _made_by(call)[:_CHILDREN_IN_TREE]]
-        depth += 1
-    return list(_branches(run, calls, None, max(depth, 1), width))
-
-
-def _made_by(stints: list[Stint]) -> list[list[Stint]]:
-    return by_call(chain.from_iterable(stint.children for stint in stints))
-
-
-def _branches(
-    run: Run, calls: list[list[Stint]], indent: str | None, depth: int, width: int
-) -> Iterator[str]:
-    """`indent` is None at the top, where a single call needs no branch."""
-    is_root, indent = indent is None and len(calls) == 1, indent or ""
-    for index, stints in enumerate(islice(calls, _CHILDREN_IN_TREE)):
-        is_last = index == len(calls) - 1
-        branch, beneath = ("", "") if is_root else ("└─ ", "   ") if is_last else ("├─ ", "│  ")
-        has_more = depth == 1 and any(stint.children for stint in stints)
-        more = "  (makes more calls)" if has_more else ""
-        room = width - len(indent + branch + more)
-        yield indent + branch + call_line(run, stints, room, digits=4) + more
-        if depth > 1:
-            yield from _branches(run, _made_by(stints), indent + beneath, depth - 1, width)
-    if len(calls) > _CHILDREN_IN_TREE:
-        yield f"{indent}└─ {MORE} {counted(len(calls) - _CHILDREN_IN_TREE, 'more call')}"

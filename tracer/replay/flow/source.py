@@ -55,12 +55,12 @@ class Source:
 
     @cached_property
     def definitions(self) -> list[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:
-        nodes = ast.walk(self._tree)
+        nodes = ast.walk(self.tree)
         kinds = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
         return [node for node in nodes if isinstance(node, kinds)]
 
     @cached_property
-    def _tree(self) -> ast.Module:
+    def tree(self) -> ast.Module:
         """Empty if this Python cannot read the file, as when a later one recorded it."""
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -73,7 +73,7 @@ class Source:
         """The lines of each one that stands on lines of its own."""
         if not any(quotes in self.text for quotes in ('"""', "'''")):
             return []
-        owners = [each for each in (self._tree, *self.definitions) if ast.get_docstring(each)]
+        owners = [each for each in (self.tree, *self.definitions) if ast.get_docstring(each)]
         texts = [owner.body[0] for owner in owners]
         alone = (
             each for each in texts if not self._raw[each.lineno - 1][: each.col_offset].strip()

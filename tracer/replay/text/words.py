@@ -14,7 +14,16 @@ def output_lines(text: str, most: int = 40, width: int = 400) -> list[str]:
     lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
     if len(lines) > most:
         lines[most // 2 : -most // 2] = [f"{MORE} {counted(len(lines) - most, 'line')} left out"]
-    return [clip(printable(line[: 4 * width].expandtabs(4)), width) for line in lines]
+    return [clip(printable(_overwritten(line, 4 * width)), width) for line in lines]
+
+
+def _overwritten(line: str, most: int) -> str:
+    """As a terminal leaves it: after a carriage return, the text goes over what was there."""
+    shown = ""
+    for stroke in line.split("\r"):
+        stroke = stroke[:most].expandtabs(4)
+        shown = stroke + shown[len(stroke) :]
+    return shown
 
 
 def common_length(one: str, other: str) -> int:

@@ -1,5 +1,6 @@
 """What the objects of a trace have in common, and the registry of their kinds."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -19,6 +20,7 @@ Reader = Callable[[History, int, int, ObjectType], Value]
 SomeReader = TypeVar("SomeReader", bound=Reader)
 
 _FIRST_BATCH = 32
+_MANGLED = re.compile(r"_[A-Z][A-Za-z0-9]*(__\w*[^_]_?)$")
 _READERS: dict[tuple[str, str | None], Reader] = {}
 
 
@@ -98,6 +100,11 @@ class Container(Value):
         """The same object after another step."""
         return view_object(self.history, self.identity, step)
 
+    def is_edited_by(self, step: int) -> bool:
+        """Whether any later step, up to this one, edits it."""
+        edit = self._past.next_edit(self.step)
+        return edit is not None and edit <= step
+
     def items(self) -> Iterator[Value]:
         return map(self._value, self._stored_items())
 
@@ -108,6 +115,16 @@ class Container(Value):
     def field(self, name: str) -> Value | None:
         child = self.children_at([name])[0]
         return child and child.value
+
+    def spelling_of(self, field: str) -> str:
+        """A private name without the class's name, which Python put before it."""
+        mangled = _MANGLED.match(field)
+        return mangled[1] if mangled else field
+
+    def field_spelt(self, spelling: str) -> str:
+        return next(
+            (name for name in self.fields() if self.spelling_of(name) == spelling), spelling
+        )
 
     def children(self) -> Iterator[Child]:
         yield from map(self._child, self._places(), self._stored_items())

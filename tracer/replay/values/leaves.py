@@ -75,6 +75,11 @@ class Number(Value):
     def data(self) -> Scalar:
         return self._number
 
+    @property
+    def is_builtin(self) -> bool:
+        """NumPy's numbers overflow and round otherwise than Python's."""
+        return not self._repr
+
     def fingerprint(self, depth: int = 0) -> Hashable:
         number = self._number
         return self._repr, number if type(number) is int else repr(number)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tracer.replay.values.containers import view
+from tracer.replay.values.containers import Container, view
 from tracer.replay.values.instances import ClassValue
 from tracer.replay.values.value import Value
 from tracer.trace.contents import ABSENT
@@ -27,6 +27,15 @@ def named_variables(
     """Those of the names that the call can see."""
     found = history.variables_named(call, names, step)
     return {name: view(history, stored, step) for name, stored in found.items()}
+
+
+def value_named(history: History, call: Call, name: str, step: int) -> Value | None:
+    """A variable, or a path of attributes from one, such as `self.grid`."""
+    root, *attributes = name.split(".")
+    value = named_variables(history, call, [root], step).get(root)
+    for each in attributes:
+        value = value.field(value.field_spelt(each)) if isinstance(value, Container) else None
+    return value
 
 
 def returned(history: History, stint: Stint) -> Value:

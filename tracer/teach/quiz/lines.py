@@ -8,10 +8,10 @@ from tracer.render.terminal.cards import code_lines
 from tracer.render.terminal.lines import Page
 from tracer.replay.cards.kinds import StepCard
 from tracer.replay.flow.loops import enclosing_loops
+from tracer.replay.flow.operands import Operands
 from tracer.replay.replay import Replay
 from tracer.replay.values.notation import SUMMARY_DIGITS
 from tracer.replay.values.writing import text_of
-from tracer.teach.operands import Operands
 from tracer.teach.quiz.questions import Question
 
 

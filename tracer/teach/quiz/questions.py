@@ -13,12 +13,12 @@ from tracer.replay.cards.kinds import StepCard
 from tracer.replay.changes.steps import step_changes
 from tracer.replay.changes.wording import label_of
 from tracer.replay.comparison.results import parse_value
+from tracer.replay.flow.operands import parse_statement
 from tracer.replay.flow.run import Run
 from tracer.replay.text.phrases import Phrase
 from tracer.replay.values.notation import BRIEF_DIGITS
 from tracer.replay.values.value import Member
 from tracer.replay.values.writing import text_of
-from tracer.teach.operands import parse_statement
 from tracer.teach.quiz.answers import is_right
 
 _ANSWER_WIDTH = 40
