@@ -40,7 +40,7 @@ def test_wide_characters_keep_columns_and_frames_straight(record):
     trace = record("""
         for face in ["🙂", "a", "表表", "⭐", "👩‍👩‍👧", "é", "❤️"] * 3:
             twice = face * 2
-            mark = len(twice) + 100
+            mark = len(twice) + 1000
     """)
     lines = printed(trace).splitlines()
     assert {cell_len(line) for line in lines if line[0] in "╭│╰"} == {80}
