@@ -38,7 +38,7 @@ def test_examples_and_links(page, cli, write, tmp_path):
                 assert set(expected) <= set(done.stdout.splitlines()), done.stdout
     prose = re.sub("`.*?`", "", BLOCK.sub("", text))
     for address in re.findall(r"\]\(([^)#]+)", prose):
-        assert (page.parent / address).exists(), address
+        assert address.startswith("https://") or (page.parent / address).exists(), address
 
 
 def test_the_picture_is_of_todays_viewer():

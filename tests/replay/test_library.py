@@ -95,3 +95,25 @@ def test_an_array_that_is_typed_in_is_not_said_to_be_computed(lines, is_computed
     printed = cli("replay", naive, "--library", write(f"import numpy as np\n{lines}", "library.py"))
     assert "d[1] of [1, ‹4›, 9]" in printed.stdout
     assert ("NumPy computes every pass at once" in printed.stdout) is is_computed
+
+
+def test_each_line_of_numpy_shows_what_it_made_and_is_linked_to_the_loop_that_builds_it(write, cli):
+    naive = write(
+        "counts, total = [0, 0], 0\nfor n in (0, 1, 1, 1):\n    counts[n] += 1\n    total += n\n"
+    )
+    library = write(
+        """
+        import numpy as np
+        ns = np.array([0, 1, 1, 1])
+        counts = np.bincount(ns)[:, None]
+        total = ns.sum() + 1
+        """,
+        "library.py",
+    )
+    cards, _, side = cli(
+        "replay", naive, "--library", library, "--fold", "always"
+    ).stdout.partition("With NumPy")
+    assert "↳ ns, shape (4,): [0, 1, 1, 1]" in side
+    assert "↳ total: 4" in side
+    assert "line 3: counts, shape (2, 1): [[1], [3]]" in cards
+    assert "line 4" not in cards

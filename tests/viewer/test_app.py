@@ -73,6 +73,12 @@ def test_playing_stops_at_the_end(monkeypatch):
     assert "card 9 of 9" in drive(Viewer(lesson("median")), "space", until_it_stops)
 
 
+def test_stepping_through_the_numpy_version_and_back():
+    there = drive(Viewer(lesson("update-centroids")), *"llwlllll")
+    assert ("library.py" in there, "counts ← array([[3], [3]])" in there) == (True, True)
+    assert "card 3 of 12" in drive(Viewer(lesson("update-centroids")), *"llwlllllw")
+
+
 def test_the_mouse():
     def click(x, y):
         return lambda pilot: pilot.click(offset=(x, y))

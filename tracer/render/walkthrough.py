@@ -59,6 +59,8 @@ class ShownLibrary:
     output: str
     match: bool | None
     verdict: str
+    made: list[tuple[int, str]]
+    """Each line that made something, and what that is."""
 
 
 def script_of(source: Source) -> Script:
@@ -83,8 +85,9 @@ class Walkthrough:
                 "\n".join(output_lines(side.output)),
                 " ".join(output_lines(side.verdict)),
             )
+            made = [(each.end_line, each.text(WIDTH - 16)) for each in replay.links.made]
             self.library = ShownLibrary(
-                script_of(replay.library_source), output, side.match, verdict
+                script_of(replay.library_source), output, side.match, verdict, made
             )
         self.summary, *sections = sections_of(lesson.text if lesson else "", addresses)
         headings = [section.heading.lower() for section in sections]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.text import Text
 from textual.binding import Binding, BindingType
@@ -70,6 +71,8 @@ class Viewer(TerminalApp[None]):
         """The help or the lesson's text, while it covers the panes."""
         self._searched = ""
         self._plot_number = -1
+        self._other_side: Panes | None = None
+        """The script or its NumPy version, whichever is not in view, as the reader left it."""
         self._player: Timer | None = None
         self._widgets = {name: Pane(name) for name in _PANES}
         self._bars = {name: Static(id=name) for name in ("header", "tabs", "footer")}
@@ -291,6 +294,23 @@ class Viewer(TerminalApp[None]):
         names = self.panes.available()
         is_in_view = self._widgets[self.chosen].display
         self.action_choose(names[(names.index(self.chosen) + by * is_in_view) % len(names)])
+
+    def action_other_side(self) -> None:
+        if self._other_side is None and (side := self.replay.library):
+            document = replace(
+                self.replay.document,
+                end=side.end,
+                recording=side.recording,
+                lesson=None,
+                library=None,
+            )
+            replay = Replay(document, self.replay.title)
+            self._other_side = Panes(replay, Cursor(replay.cards))
+        if other := self._other_side:
+            self._other_side, self.panes = self.panes, other
+            self.replay, self.cursor = other.replay, other.cursor
+            self.chosen = other.available()[1]
+        self._moved(other, "This script has no NumPy version.")
 
     def action_zoom(self) -> None:
         self._zoomed = not self._zoomed

@@ -46,6 +46,7 @@ KEYS = (
     Key("pagedown,ctrl+d", "PgDn", "scroll(1)", "scroll down"),
     Key("pageup,ctrl+u", "PgUp", "scroll(-1)", "scroll up"),
     Key("c", "c", "plot", "plot the next variable"),
+    Key("w", "w", "other_side", "the NumPy version, and back"),
     Key("t", "t", "overlay('lesson')", "the lesson's text"),
     Key("question_mark,f1", "?", "overlay('keys')", "this help", "help"),
     Key("q,ctrl+c", "q", "quit", "quit", "quit"),

@@ -76,6 +76,7 @@ class Panes:
         code = cards.code_lines(page, shown) + cards.operand_lines(page, shown)
         values, links = cards.value_lines(page, shown), cards.link_lines(page, shown.links)
         blocks = [cards.tree_lines(page, shown), *cards.figure_blocks(page, shown)]
+        blocks.append(cards.built_up_lines(page, shown))
         around = self.cursor.table_around()
         table = around.table if around else card.table
         passes: list[int] = []
@@ -109,11 +110,15 @@ class Panes:
         side, source = self.replay.library, self.replay.library_source
         assert side and source
         marked = {link.line for link in self.replay.show(card, page.width).links}
-        lines = library.listing(page, source, marked)
-        focus = len(page.code(source, range(1, min(marked)), ())) if marked else None
+        blocks = library.annotated_lines(page, source, self.replay.links.made, marked)
+        lines = [line for block in blocks for line in block]
+        focus = sum(map(len, blocks[: min(marked) - 1])) if marked else None
         lines += library.printed_lines(page, side) + library.verdict_lines(page, side)
         return Content(
-            f"With NumPy: {source.name}", lines, len(lines) - 1 if focus is None else focus
+            f"With NumPy: {source.name}",
+            lines,
+            len(lines) - 1 if focus is None else focus,
+            "w steps through it",
         )
 
     def _plots(self, page: Page, card: Card, height: int) -> Content:

@@ -7,6 +7,7 @@ points = np.array([[1, 2], [2, 1], [1, 3], [7, 6], [8, 7], [6, 8]])
 assignments = np.array([0, 0, 0, 1, 1, 1])
 members = assignments == np.arange(2)[:, None]
 counts = members.sum(axis=1, keepdims=True)
-centroids = np.round(members @ points / counts, 4)
+sums = members @ points
+centroids = np.round(sums / counts, 4)
 print("counts:", counts.ravel())
 print("RESULT:", centroids.tolist())

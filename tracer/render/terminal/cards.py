@@ -27,7 +27,7 @@ def card_lines(page: Page, shown: ShownCard) -> list[Text]:
     lines += operand_lines(page, shown) + value_lines(page, shown)
     tables = [shown.table, *shown.inner] if shown.table else shown.inner
     blocks = [tree_lines(page, shown), *(_table_block(page, table) for table in tables)]
-    blocks += figure_blocks(page, shown)
+    blocks += [*figure_blocks(page, shown), built_up_lines(page, shown)]
     if shown.pictures:
         from tracer.render.drawing.plots import plot_lines
 
@@ -95,6 +95,13 @@ def link_lines(page: Page, links: list[Link]) -> list[Text]:
             prefix = Text.assemble((f"  line {link.line}: ", QUIET), f"{link.element} of ")
             lines += page.hang(prefix, styled(link.text(page.width - prefix.cell_len - 8)))
     return lines
+
+
+def built_up_lines(page: Page, shown: ShownCard) -> list[Text]:
+    lines = [part for each in shown.built_up for part in page.hang(Text("  "), Text(each))]
+    return (
+        [Text("NumPy makes in one line what this loop builds up", QUIET), *lines] if lines else []
+    )
 
 
 def tree_lines(page: Page, shown: ShownCard) -> list[Text]:

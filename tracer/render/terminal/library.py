@@ -1,14 +1,14 @@
 """The NumPy side as lines."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container
 
 from rich.text import Text
 
 from tracer.render.drawing.styles import BAD, GOOD, QUIET, STRONG
 from tracer.render.terminal.lines import Page
+from tracer.replay.comparison.made import Made
 from tracer.replay.flow.source import Source
-from tracer.replay.text.phrases import MORE
-from tracer.replay.text.words import counted, output_lines
+from tracer.replay.text.words import output_lines
 from tracer.trace.format import Library
 
 VERDICT_MARKS = {True: "✓", False: "✗", None: "!"}
@@ -25,13 +25,13 @@ def printed_lines(page: Page, library: Library) -> list[Text]:
     return [Text("its output", QUIET), *lines] if lines else []
 
 
-def listing(
-    page: Page, source: Source, marked: Container[int] = (), gaps: Iterable[range] = ()
-) -> list[Text]:
-    lines, start = list[Text](), 1
-    margin = " " * (len(str(len(source.lines))) + 3)
-    for gap in gaps:
-        lines += page.code(source, range(start, gap.start), marked)
-        lines.append(Text(f"{margin}│ {MORE} {counted(len(gap), 'line')} left out", QUIET))
-        start = gap.stop
-    return lines + page.code(source, range(start, len(source.lines) + 1), marked)
+def annotated_lines(
+    page: Page, source: Source, made: list[Made], marked: Container[int] = ()
+) -> list[list[Text]]:
+    """For each source line: itself, and under a statement's last line what the statement made."""
+    blocks = [page.code_line(source, at, marked) for at in range(1, len(source.lines) + 1)]
+    gutter = Text.assemble((f"{page.gutter(source)}  ↳ ", QUIET))
+    for each in made:
+        text = Text(each.text(page.width - gutter.cell_len), QUIET)
+        blocks[min(each.end_line, len(blocks)) - 1] += page.hang(gutter, text)
+    return blocks

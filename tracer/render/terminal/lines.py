@@ -61,6 +61,10 @@ class Page:
     def code(self, source: Source, numbers: Iterable[int], marked: Container[int]) -> list[Text]:
         return [line for number in numbers for line in self.code_line(source, number, marked)]
 
+    def gutter(self, source: Source) -> str:
+        """What stands before a line that has no number."""
+        return f"{' ' * (len(str(len(source.lines))) + 3)}│ "
+
     def code_line(self, source: Source, number: int, marked: Container[int]) -> list[Text]:
         plain = source.lines[number - 1]
         text = Text(plain)

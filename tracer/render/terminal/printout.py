@@ -1,6 +1,7 @@
 """A whole replay as one linear text: the script, every card, and the NumPy side."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from rich.console import Console, Group, RenderableType
 from rich.panel import Panel
@@ -10,11 +11,13 @@ from rich.text import Text
 
 from tracer.render.drawing.styles import QUIET, STRONG
 from tracer.render.terminal import cards
-from tracer.render.terminal.library import listing, printed_lines, verdict_lines
+from tracer.render.terminal.library import annotated_lines, printed_lines, verdict_lines
 from tracer.render.terminal.lines import Page
 from tracer.replay.flow.listing import left_out
+from tracer.replay.flow.run import Run
 from tracer.replay.replay import Replay
-from tracer.replay.text.phrases import clip
+from tracer.replay.text.phrases import MORE, clip
+from tracer.replay.text.words import counted
 
 SIDE_BY_SIDE = 120
 _MAX_CARD_WIDTH = 132
@@ -35,10 +38,25 @@ def _frame(page: Page, heading: str, lines: list[Text]) -> Panel:
     return Panel(body, title=title, title_align="left", width=page.width, border_style=QUIET)
 
 
+def _listing(page: Page, run: Run, file: int) -> Panel:
+    source, inside = run.sources[file], page.narrowed(_FRAME)
+    lines, start = list[Text](), 1
+    for gap in left_out(run, file):
+        lines += inside.code(source, range(start, gap.start), ())
+        lines.append(
+            Text(f"{page.gutter(source)}{MORE} {counted(len(gap), 'line')} left out", QUIET)
+        )
+        start = gap.stop
+    return _frame(
+        page, source.name, lines + inside.code(source, range(start, len(source.lines) + 1), ())
+    )
+
+
 def _library_box(page: Page, replay: Replay) -> Panel:
     assert replay.library and replay.library_source
     inside = page.narrowed(_FRAME)
-    lines = [*listing(inside, replay.library_source), *printed_lines(inside, replay.library)]
+    blocks = annotated_lines(inside, replay.library_source, replay.links.made)
+    lines = [*chain(*blocks), *printed_lines(inside, replay.library)]
     heading = f"With NumPy: {replay.library_source.name}"
     return _frame(page, heading, lines + verdict_lines(inside, replay.library))
 
@@ -48,12 +66,7 @@ def _blocks(page: Page, replay: Replay, start: int) -> Iterator[RenderableType]:
     yield _as_they_are(page.console, page.wrap(replay.title, STRONG) + summary)
     beside = bool(replay.library) and page.width >= SIDE_BY_SIDE
     half = page.narrowed(page.width // 2 + 1) if beside else page
-    inside = half.narrowed(_FRAME)
-    files = enumerate(replay.run.sources)
-    listings = (
-        (each.name, listing(inside, each, gaps=left_out(replay.run, at))) for at, each in files
-    )
-    scripts = Group(*(_frame(half, name, lines) for name, lines in listings))
+    scripts = Group(*(_listing(half, replay.run, file) for file in range(len(replay.run.sources))))
     if beside:
         both = Table.grid(padding=(0, 1))
         both.add_row(scripts, _library_box(half, replay))

@@ -122,6 +122,16 @@ class ShownCard:
     def links(self) -> list[Link]:
         return self._links_of(self.card)
 
+    @cached_property
+    def built_up(self) -> list[str]:
+        """On the card that has a loop's last pass: what NumPy makes in one line instead."""
+        card = self.card
+        if not isinstance(card, PassCard) or card.last != card.loop.last:
+            return []
+        linked = {link.array for link in self.links}
+        made = (each for each in self._links.built_up(card.loop) if each.name not in linked)
+        return [f"line {each.line}: {each.text(self._width - 12)}" for each in made]
+
     def _links_of(self, card: Card) -> list[Link]:
         if card.kind in ("end", "calls", "definitions"):
             return []

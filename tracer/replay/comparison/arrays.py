@@ -1,12 +1,12 @@
-"""The arrays that the NumPy version makes, and whether a line computed each or was given it."""
+"""The arrays that the NumPy version makes, at each moment that may match a loop of the script."""
 
 from dataclasses import dataclass
 
+from tracer.replay.comparison.made import is_computed
 from tracer.replay.values.arrays import ArrayValue
 from tracer.replay.values.containers import Container
-from tracer.replay.values.data import as_data
 from tracer.replay.values.linear import ListValue
-from tracer.replay.values.scopes import is_code, named_variables, variable
+from tracer.replay.values.scopes import variable
 from tracer.trace.history import History
 
 _CALLS_SEARCHED, _VALUES_PER_NAME = 200, 60
@@ -26,16 +26,8 @@ class LibraryArray:
 
     @property
     def is_computed(self) -> bool:
-        """False if its line types it in, loads it, or only converts data that was there before."""
-        history, step = self.value.history, min(self.value.step, len(self.value.history))
-        statement = history.statement(step)
-        read = named_variables(history, history.stint(step).call, statement.names, step - 1)
-        bound = history.action(step).binds
-        data = {name: each for name, each in read.items() if not is_code(each)}
-        others = [each for name, each in data.items() if name not in bound] or [*data.values()]
-        sources = [as_data(each) for each in others if isinstance(each, Container)]
-        is_copy = len(others) == 1 and sources == [as_data(self.value)]
-        return statement.kind in ("assign", "expression") and bool(sources) and not is_copy
+        history = self.value.history
+        return is_computed(history, min(self.value.step, len(history)), self.value)
 
 
 def arrays_of(library: History) -> dict[str, list[LibraryArray]]:

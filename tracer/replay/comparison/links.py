@@ -7,6 +7,7 @@ from functools import cached_property
 from math import prod
 
 from tracer.replay.comparison.arrays import LibraryArray, arrays_of
+from tracer.replay.comparison.made import Made, made_by_lines
 from tracer.replay.comparison.results import mismatches
 from tracer.replay.flow.loops import Loop, enclosing_loops, loop_starting_at
 from tracer.replay.flow.run import Run
@@ -76,6 +77,25 @@ class Links:
     def __init__(self, run: Run, library: History | None) -> None:
         self._run, self._library = run, library
         self._found: dict[tuple[int, int], list[tuple[Link, list[int]]]] = {}
+
+    @cached_property
+    def made(self) -> list[Made]:
+        return made_by_lines(self._library) if self._library else []
+
+    def built_up(self, loop: Loop) -> list[Made]:
+        """What one line of the NumPy version makes, and this loop builds up pass by pass."""
+        if not self.made or len(loop) < 2:
+            return []
+        declared, found = self._run.settings.links, []
+        for change in self._run.changes(loop.stint.call, loop.first, loop.last):
+            if change.is_certain and not change.is_new:
+                name, ours = declared.get(change.name, change.name), _squeezed(as_data(change.last))
+                alike = (each for each in self.made if each.name == name and each.is_computed)
+                once = (each for each in alike if each.times == 1 and ours is not ABSENT)
+                found += [each for each in once if _agree(ours, _squeezed(as_data(each.value)))][
+                    -1:
+                ]
+        return found
 
     @cached_property
     def _arrays(self) -> dict[str, list[LibraryArray]]:
@@ -148,9 +168,6 @@ class Links:
         def value_after(step: int) -> object:
             return as_data(named_variables(history, loop.stint.call, [name], step).get(name))
 
-        def agree(one: object, other: object) -> bool:
-            return next(mismatches(one, other), None) is None
-
         def ends_with(step: int, index: int) -> bool:
             """For a list that the loop fills in: element `index` is done, and is the array's."""
             value = value_after(step)
@@ -158,17 +175,28 @@ class Links:
                 value = (
                     value[position] if isinstance(value, list) and position < len(value) else ABSENT
                 )
-            return agree(value, elements[index])
+            return _agree(value, elements[index])
 
         takes_each = all(
-            agree(value_after(end), each) for end, each in zip(ends, elements, strict=True)
+            _agree(value_after(end), each) for end, each in zip(ends, elements, strict=True)
         )
         if takes_each or (
-            agree(value_after(ends[-1]), whole) and all(map(ends_with, ends[:50], range(50)))
+            _agree(value_after(ends[-1]), whole) and all(map(ends_with, ends[:50], range(50)))
         ):
             texts = tuple(map(_brief, elements))
             return Link(name, array.name, array.line, array.is_computed, shape, texts, 0)
         return None
+
+
+def _agree(one: object, other: object) -> bool:
+    return next(mismatches(one, other), None) is None
+
+
+def _squeezed(data: object) -> object:
+    """Without axes of length 1, which NumPy keeps for broadcasting."""
+    if not isinstance(data, list):
+        return data
+    return _squeezed(data[0]) if len(data) == 1 else list(map(_squeezed, data))
 
 
 def _brief(element: object) -> str:

@@ -23,6 +23,11 @@ class ArrayValue(Container):
     def shape(self) -> tuple[int, ...]:
         return self.type.shape
 
+    @property
+    def elements(self) -> "ArrayValue":
+        """The same array, written as nested lists with no name or dtype."""
+        return _BareArray(self.history, self.identity, self.step, self.type)
+
     def item(self, key: Hashable) -> Value | None:
         """One element: there must be an index for each axis."""
         indexes, flat = key if isinstance(key, tuple) else (key,), 0
@@ -66,3 +71,10 @@ class ArrayValue(Container):
         if not shape:
             return next(iter(parts))
         return Group("[", parts, "]", whole=self._flat_list(places.start, places.stop, notation))
+
+
+class _BareArray(ArrayValue):
+    __slots__ = ()
+
+    def layout(self, notation: Notation) -> str | Group:
+        return Group("", [self._block(0, self.shape, notation)], "") if self.size else "[]"
