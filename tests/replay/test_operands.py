@@ -68,6 +68,23 @@ def test_a_statement_with_its_values(statement, expected, record):
     assert next(card for card in cards if card.statement.kind != "pass").operands == expected
 
 
+def test_what_a_skipped_function_rebinds_is_not_written_in(record):
+    trace = record(SETUP + "i = bump() + i + j\n", skip=["bump"])
+    assert trace.cards()[-1].operands == "i = bump() + i + 2"
+
+
+def test_an_unbound_local_does_not_get_the_globals_value(record):
+    trace = record("n = 5\ndef count():\n    n += 1\ncount()\n")
+    assert (trace.cards()[-1].line, trace.cards()[-1].operands) == (3, "")
+
+
+def test_a_defaultdict_grows_as_it_is_read(record):
+    trace = record(
+        "import collections\nd, k = collections.defaultdict(int), 1\nn = d[k] + len(d)\n"
+    )
+    assert trace.cards()[-1].operands == "n = d[1] + len(d)"
+
+
 ATOMS = (
     "i j zero low 1 box.n box.twice bump() xs.pop() grow(alias) len(xs) (i:=2) xs[<E>] alias[-1] "
     "grid[<E>][<E>] odd[<E>] double(<E>) max(<E>,<E>) (<E>+<E>) (<E>~and~<E>) (<E>~or~<E>) "

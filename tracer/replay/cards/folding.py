@@ -6,15 +6,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from tracer.replay.cards.definitions import DefinitionsCard, definitions_after
-from tracer.replay.cards.kinds import (
-    CallsCard,
-    Card,
-    EndCard,
-    LoopCard,
-    PassCard,
-    StepCard,
-    step_card,
-)
+from tracer.replay.cards.failures import EndCard, step_card
+from tracer.replay.cards.kinds import CallsCard, Card, LoopCard, PassCard, StepCard
 from tracer.replay.flow.calls import call_text, stints_between
 from tracer.replay.flow.exceptions import fatal_step
 from tracer.replay.flow.loops import loop_starting_at

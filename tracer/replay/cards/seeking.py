@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
-from tracer.replay.cards.kinds import step_card
+from tracer.replay.cards.failures import step_card
 from tracer.replay.flow.run import Run
 from tracer.replay.values.holders import objects_inside
 from tracer.replay.values.scopes import named_variables

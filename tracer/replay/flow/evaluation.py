@@ -6,7 +6,7 @@ computed with, to find an index or to tell whether `and` went on.
 
 import ast
 import operator
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -220,23 +220,37 @@ class Evaluation:
     def _is_steady(self, node: ast.AST, value: Value) -> bool:
         """Whether nothing that the statement called can have changed it."""
         history = self._run.history
-        last = self._step if self._may_write_unseen else self._step - 1
+        # Reading a missing key of a defaultdict writes to it.
+        writes_on_reading = isinstance(value, Container) and value.type.base == "defaultdict"
+        last = self._step if self._may_write_unseen or writes_on_reading else self._step - 1
         if last == self._start:
             return True
-        interval, part = Interval(history, self._start, last), node
+        part = node
         while isinstance(part, ast.Attribute | ast.Subscript):
             part = part.value
             holder = self._looked_up(part, self._start)
             if isinstance(holder, Container) and holder.is_edited_by(last):
                 return False
-        # The step's own bindings come after all its reading.
-        scopes = history.scopes(self._call)
-        steps = (history.bindings(scope).get(getattr(part, "id", ""), []) for scope in scopes)
-        if any(bisect_right(each, self._start) < bisect_left(each, self._step) for each in steps):
+        if isinstance(part, ast.Name) and self._is_rebound_midway(part.id):
             return False
         if not isinstance(value, Container):
             return True
+        interval = Interval(history, self._start, last)
         return not value.is_edited_by(last) and compare(interval, value, value.at(last)) == "same"
+
+    def _is_rebound_midway(self, name: str) -> bool:
+        """A step's own bindings come after all its reading, but those of unstepped code may not."""
+        history = self._run.history
+        last = self._step if self._calls_unstepped_code else self._step - 1
+        every = (history.bindings(scope).get(name, []) for scope in history.scopes(self._call))
+        return any(bisect_right(steps, self._start) < bisect_right(steps, last) for steps in every)
+
+    @cached_property
+    def _calls_unstepped_code(self) -> bool:
+        """`exec`, or one of the script's own functions that was skipped."""
+        called = {_called_name(node) for node in ast.walk(self.tree) if isinstance(node, ast.Call)}
+        own = (each.name for source in self._run.sources for each in source.definitions)
+        return not (called - self._callee_names).isdisjoint(("exec", "eval", *own))
 
     @cached_property
     def _assigned_midway(self) -> set[str]:

@@ -16,6 +16,7 @@ Node = TypeVar("Node", bound=ast.AST)
 
 _WIDTH = 32
 _LONGEST_STATEMENT = 600
+_UNBOUND = ("NameError", "UnboundLocalError")
 _EXPLAINED = ("assign", "expression", "return", "assert", "if", "while", "del")
 
 
@@ -42,7 +43,13 @@ def _parse(text: str) -> ast.AST | None:
 
 
 def evaluation_of(run: Run, step: int) -> Evaluation | None:
-    """None for a statement that pauses: anything can run between its parts."""
+    """None for a statement that pauses, as anything can run between its parts.
+
+    None too if a name was not found: the trace might offer a global for an unbound local.
+    """
+    history = run.history
+    if history.action(step).event == "raise" and history.exception_name(step) in _UNBOUND:
+        return None
     tree = parse_statement(run, step)
     pausing = ast.Yield, ast.YieldFrom, ast.Await
     if tree is None or any(isinstance(node, pausing) for node in ast.walk(tree)):
