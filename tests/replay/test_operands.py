@@ -79,9 +79,7 @@ def test_an_unbound_local_does_not_get_the_globals_value(record):
 
 
 def test_a_defaultdict_grows_as_it_is_read(record):
-    trace = record(
-        "import collections\nd, k = collections.defaultdict(int), 1\nn = d[k] + len(d)\n"
-    )
+    trace = record("from collections import *\nd, k = defaultdict(int), 1\nn = d[k] + len(d)\n")
     assert trace.cards()[-1].operands == "n = d[1] + len(d)"
 
 

@@ -1,4 +1,7 @@
-"""The cards of steps, passes, loops and calls. Each is cheap to make, and works out what it says when it is asked."""
+"""The cards of steps, passes, loops and calls.
+
+Each is cheap to make, and works out what it says when it is asked.
+"""
 
 from functools import cached_property
 from typing import Literal

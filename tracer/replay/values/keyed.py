@@ -76,7 +76,7 @@ class SetValue(Keyed):
         return (Counterparts(0, member, theirs[known_by]) for known_by, member in ours.items())
 
     def layout(self, notation: Notation) -> str | Group:
-        is_plain = self.type.name == "set" and self.size and not self.fields()
+        is_plain = self.type.name == "set" and self.size and not self._past.fields_at(self.step)
         return self._literal(notation) if is_plain else super().layout(notation)
 
     def _arguments(self, notation: Notation) -> Iterable[Part]:
@@ -85,6 +85,10 @@ class SetValue(Keyed):
     def _literal(self, notation: Notation) -> Group:
         if not self._may_sort(notation):
             return Group("{", notation.picked_out(self.identity, self._places(), self.items()), "}")
+        stored = list(self._stored_items())
+        if self.identity not in notation.changed and set(map(type, stored)) in ({int}, {str}):
+            texts = list(map(repr, sorted(stored)))
+            return Group("{", texts, "}", whole=f"{{{', '.join(texts)}}}")
         members = dict(zip(self._places(), self.items(), strict=True))
         keys: dict[int, Any]
         try:

@@ -30,23 +30,20 @@ def text_of(value: Writable, limit: int | None = None, digits: int | None = None
 
 def write(value: Writable, notation: Notation) -> Phrase:
     """Where floats are rounded, fields lose their names before any value is left out."""
+    if notation.digits == BRIEF_DIGITS and value.identity is not None:
+        notation = replace(notation, names_fields=False)
     layout = value.layout(notation)
     whole = layout if isinstance(layout, str) else layout.whole
     if whole is not None and width_of(whole) <= (notation.limit or MAX_TEXT):
         return whole if type(whole) is Phrase else Phrase(whole)
-    if notation.digits == BRIEF_DIGITS:
-        return _write(value, replace(notation, names_fields=False))
-    text = _write(value, notation)
-    if notation.digits and text.is_cut and "=" in text:
-        return _write(value, replace(notation, names_fields=False))
-    if notation.as_repr and text.is_cut and "..." in text:
-        return _write(value, replace(notation, as_repr=False))
-    return text
-
-
-def _write(value: Writable, notation: Notation) -> Phrase:
-    text = _Writer(notation).write(value.layout(notation), value.identity)
-    if notation.limit and text.is_cut and width_of(text) > notation.limit > len(_LAST_PART):
+    text = _Writer(notation).write(layout, value.identity)
+    if not text.is_cut:
+        return text
+    if notation.digits and notation.names_fields and "=" in text:
+        return write(value, replace(notation, names_fields=False))
+    if notation.as_repr and "..." in text:
+        return write(value, replace(notation, as_repr=False))
+    if notation.limit and width_of(text) > notation.limit > len(_LAST_PART):
         # The room ran out too late to leave any for the `…` itself.
         shorter = replace(notation, limit=notation.limit - len(_LAST_PART))
         return _Writer(shorter).write(value.layout(shorter), value.identity)
