@@ -104,7 +104,15 @@ def test_programs_that_are_compared_get_one_seed(record, write, cli, seed):
 def test_a_saved_trace_keeps_its_seed_for_a_later_comparison(record, write, cli, tmp_path):
     record(DRAW, random_seed=5).save(tmp_path / "trace.json")
     assert tracer.record(tmp_path / "trace.json", write(DRAW, "fast.py")).library.match
-    assert cli("diff", "trace.json", "fast.py").returncode == 0
+    assert cli("diff", "trace.json", "fast.py", "trace.json").returncode == 0
+
+
+def test_diff_never_runs_the_calls_of_a_saved_trace(record, cli, tmp_path):
+    record(TOTAL, call="total([1])").save(tmp_path / "trace.json")
+    assert cli("diff", "trace.json", "trace.json").returncode == 0
+    for arguments in ("trace.json script.py", "script.py trace.json --call total([1])"):
+        done = cli("diff", *arguments.split())
+        assert done.returncode == 2 and "saved trace" in done.stderr
 
 
 def test_diff_compares_a_calls_value_and_type(cli, write):

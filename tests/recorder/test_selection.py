@@ -189,7 +189,11 @@ def test_a_test_runner_is_a_library_that_calls_the_tests(cli, write, tmp_path, r
     assert (done.returncode, trace.end.reason) == (1, "exit")
     assert [("twice", None, "6")] in map(changes, trace.steps)
     assert not any("@" in change.target for step in trace.steps for change in step.changes)
-    assert trace.cards()[-1].title == f"python -m {runner} ends"
+    assert ("test_sums.py", 1, "run") in [(s.file, s.line, s.event) for s in trace.steps]
+    titles = [card.title for card in trace.cards()]
+    assert (titles[0], titles[-1]) == ("import test_sums", f"python -m {runner} ends")
+    assert titles[1].startswith("call Doubling.test_three(")
+    assert trace.variables_at(len(trace.steps)) == {}
     assert tmp_path.name not in (tmp_path / "trace.json").read_text(encoding="utf-8")
 
 
@@ -214,6 +218,23 @@ def test_only_shows_calls_made_by_functions_that_are_not_shown(record):
     assert [card.title for card in trace.cards()] == [
         "call swap(xs=[3, 1, 2], i=0)", "xs ← [1, 3, 2]", "call swap(xs=[1, 3, 2], i=1)", "xs ← [1, 2, 3]",
     ]  # fmt: skip
+
+
+def test_a_shown_call_is_not_given_what_came_before_it(record):
+    source = """
+        count = 0
+        def f(n): return n
+        def main():
+            global count
+            count += 1
+            print("before")
+            f(1)
+        main()
+    """
+    trace = record(source, only="f")
+    card = trace.cards()[0]
+    assert ([change.name for change in card.values], card.output) == (["n"], {})
+    assert trace.variables_at(card.step)["count"] == "1"
 
 
 def test_only_gathers_the_calls_of_a_loop_at_the_top_level(record):

@@ -8,13 +8,14 @@ from threading import Lock
 from tracer.course.documents import document_of, seeded
 from tracer.course.folders import SCRIPT, lesson_at
 from tracer.course.lessons import read_lesson
-from tracer.course.selecting import over
+from tracer.course.selecting import over, refuse_for_saved
 from tracer.course.targets import Target, find_target
 from tracer.errors import TracerError
 from tracer.parallel import for_each
 from tracer.printable import printable
 from tracer.recorder.run import RunOptions, ScriptSyntaxError
 from tracer.recorder.selection import Selection
+from tracer.replay.flow.chosen import has_chosen_calls
 from tracer.replay.replay import Replay
 from tracer.teach.feedback import Feedback, Marker
 
@@ -40,8 +41,8 @@ def _run_apart(target: Target, options: RunOptions, checks_names: bool = False) 
         options = options._replace(
             stdin=options.stdin or b"", folder=Path(scratch), on_progress=None
         )
-        if not target.is_saved:
-            options = options._replace(selection=seeded(options.selection))
+        selection = Selection() if target.is_saved else seeded(options.selection)
+        options = options._replace(selection=selection)
         document = document_of(target._replace(library=None), options, checks_names)
         return Replay(document, str(target.path))
 
@@ -55,11 +56,18 @@ def mark_all(
     reference: str, paths: list[Path], options: RunOptions, advance: Callable[[], None]
 ) -> tuple[list[Feedback], Replay | None]:
     """The feedback on each; and if there is just one, its replay."""
-    target = find_target(reference)
+    target, submitted = find_target(reference), list(map(find_target, paths))
+    for each in (target, *submitted):
+        if each.is_saved:
+            refuse_for_saved(each.path, options.selection)
     options = options._replace(selection=_shared_selection(target, options.selection))
     model = _run_apart(target, options, checks_names=True)
     marker, one_at_a_time = Marker(model, reference), Lock()
     if target.is_saved:
+        if has_chosen_calls(model.history) and not all(each.is_saved for each in submitted):
+            raise TracerError(
+                f"{reference}: a saved trace's calls are never run; give its script, with --call"
+            )
         options = options._replace(selection=Selection(random_seed=model.document.random_seed))
 
     def mark(path: Path) -> tuple[Feedback, Replay | None]:

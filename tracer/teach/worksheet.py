@@ -92,7 +92,7 @@ def _step_exercise(replay: Replay) -> Exercise:
 def _exercises(replay: Replay) -> list[Exercise]:
     shown: set[int] = set()
     found = []
-    for card in folding.top_cards(replay.run, "always"):
+    for card in replay.cards_with("always"):
         loops = [("", card)] if isinstance(card, PassCard) and card.loop.header not in shown else []
         for where, each in [*loops, *folding.inner_tables(card, shown)]:
             found.append(

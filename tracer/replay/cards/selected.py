@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from operator import attrgetter
 
 from tracer.printable import printable
@@ -16,6 +17,7 @@ from tracer.replay.values.scopes import is_code, visible_variables
 from tracer.replay.values.value import Value
 from tracer.trace.history import History, Stint
 from tracer.trace.names import CALL_RESULT, RUNNER_PREFIX
+from tracer.trace.records import RETURN
 
 _LINES_OF_A_RESULT = 6
 
@@ -84,12 +86,25 @@ class ResultCard(StepCard):
         return f"{call} → {value_text(self._result, value_width)}"
 
 
+class FirstStepCard(StepCard):
+    """The start of a call that `--only` shows, less what unstepped code had done before it."""
+
+    @property
+    def values(self) -> list[VariableChange]:
+        parameters = self.run.history.action(self.step).binds
+        return [change for change in super().values if change.name in parameters]
+
+    @cached_property
+    def output(self) -> dict[str, str]:
+        return {}
+
+
 def selected_cards(run: Run, cards: Sequence[Card], only_calls: bool) -> Sequence[Card]:
     """A run's top-level cards, as the options that it was recorded with would have them."""
     if has_chosen_calls(run.history):
         cards = _with_loading(run, cards)
     elif run.sources[0].name.startswith(RUNNER_PREFIX):
-        cards = _reworded(cards, 0)
+        cards = _reworded(list(_with_imports_closed(run, cards)), 0)
     return (list(_only_calls(run, cards)) or cards) if only_calls else cards
 
 
@@ -98,6 +113,22 @@ def _with_loading(run: Run, cards: Sequence[Card]) -> Sequence[Card]:
     loaded = end_of_loading(run.history)
     start = bisect_left(cards, loaded, key=attrgetter("last")) if loaded else len(cards) - 1
     return _reworded(cards, min(start, len(cards) - 1))
+
+
+def _with_imports_closed(run: Run, cards: Sequence[Card]) -> Iterator[Card]:
+    """Each module that a runner imports is one card, as it is under an `import` statement."""
+    imports = [
+        stint
+        for stint in run.history.roots[0].children
+        if stint.call.function.kind == "module" and stint.call.function.name != "__main__"
+    ]
+    for card in cards:
+        held = (each for each in imports if each.first <= card.first <= card.last <= each.last)
+        stint = next(held, None)
+        if stint is None or stint.exit != RETURN:
+            yield card
+        elif card.first == stint.first:
+            yield CallsCard(run, [stint])
 
 
 def _reworded(cards: Sequence[Card], start: int) -> Sequence[Card]:
@@ -128,16 +159,16 @@ def outermost_calls(history: History) -> list[Stint]:
 def _only_calls(run: Run, cards: Sequence[Card]) -> Iterator[Card]:
     """Without the top level's own cards, but for a result and for how a failed run ended."""
     calls, first = outermost_calls(run.history), attrgetter("first")
+    starts = set(map(first, calls))
     for index, card in enumerate(cards if calls else ()):
         shown = card.stints[0] if isinstance(card, CallsCard) else card.stint
         is_in_call = any(each.call.function.kind != "module" for each in shown.stack())
         is_ending = card.is_failure and index == len(cards) - 1 and run.end.status != 0
-        if is_in_call or is_ending or isinstance(card, ResultCard):
+        if isinstance(card, StepCard) and card.event == "call" and card.step in starts:
+            yield FirstStepCard(run, card.step)
+        elif is_in_call or is_ending or isinstance(card, ResultCard):
             yield card
-            continue
-        start, stop = (
-            bisect_left(calls, card.first, key=first),
-            bisect_right(calls, card.last, key=first),
-        )
-        if start < stop:
-            yield CallsCard(run, calls[start:stop])
+        else:
+            start = bisect_left(calls, card.first, key=first)
+            if inside := calls[start : bisect_right(calls, card.last, key=first)]:
+                yield CallsCard(run, inside)

@@ -70,7 +70,10 @@ class Launcher:
             if self._name.partition(".")[0] in sys.modules:  # As for a file named `os.py`.
                 self._name = f"{self._name.replace('.', '_')}_"
             self._loader = ScriptLoader(self._name, self._project.script)
-        namespace = vars(self._loader.module) if self._loader else main
+            namespace = vars(self._loader.module)
+        else:
+            # A runner's own globals are a library's, and are not recorded.
+            namespace = {"__name__": "__main__"} if self._is_runner else main
         self._recorder.open_top_level(self._project.script_source(), namespace)
 
     def run(self) -> None:

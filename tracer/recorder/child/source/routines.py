@@ -53,7 +53,9 @@ class Routine:
         if self.kind not in ("module", "class"):
             self._find_variables()
         self.is_async = bool(code.co_flags & (_COROUTINE | _ASYNC_GENERATOR))
-        self.event = "opcode" if block.shares_lines else "line"
+        # pytest puts imports of its own on the line of a test module's first statement.
+        is_rewritten = self.kind == "module" and "@pytest_ar" in code.co_names
+        self.event = "opcode" if block.shares_lines or is_rewritten else "line"
         self.operations = code.co_code
 
         points: dict[tuple[ParsedStatement, int], Point] = {}
