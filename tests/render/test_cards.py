@@ -110,3 +110,16 @@ def test_a_printout_lists_only_the_code_that_ran(record):
     listing = printed(trace).partition("╰")[0]
     assert re.findall(r"(\d+) lines left out", listing) == ["31", "9"]
     assert ("unused" in listing, "Says" in listing) == (False, True)
+
+
+def test_a_grid_does_not_get_the_letters_of_another_loops_string(record):
+    trace = record("""
+        name, table = "Anna", [[0] * 4 for _ in range(4)]
+        for i in range(4):
+            for j in range(4):
+                table[i][j] = i * j
+        for i in range(4):
+            letter = name[i]
+    """)
+    [grid] = trace._replay.show(trace.cards()[1], 76).grids
+    assert grid.letters == ({}, {})

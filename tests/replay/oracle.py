@@ -204,7 +204,9 @@ class Oracle:
                             subject(column.heading, row.first, row.last), cell, row, column.heading
                         )
         for remark in shown.remarks:
-            if found := re.fullmatch(rf"(\w+)({_PATH}) stays (.*)", remark):
+            if found := re.fullmatch(
+                rf"(\w+)({_PATH}) stays (.*?)(, but is another object)?", remark
+            ):
                 self._check_stays(subject(found[1]), found[2], found[3])
         if card.kind in ("step", "pass", "loop") and not card.is_failure:
             self._check_listed(card, subject)

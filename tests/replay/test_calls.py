@@ -125,3 +125,23 @@ def test_siblings_are_told_apart_however_long_their_arguments(record):
     """)
     _, *siblings = trace.cards("always")[1].tree(60)
     assert len({line[3:] for line in siblings}) == 3
+
+
+def test_a_call_reads_as_it_could_be_written(record):
+    trace = record(
+        "def f(a, *rest, k=3, **more):\n    pass\nfor i in range(4):\n    f(i, 2, k=5)\n"
+    )
+    assert str(trace.cards("always")[1].table[0].notes()[0]) == "f(0, *(2,), k=5)"
+
+
+def test_a_return_from_an_inner_loop_shows_in_the_outer_table(record):
+    trace = record("""
+        def find():
+            for i in range(9):
+                for j in range(9):
+                    if i * j == 20:
+                        return i, j
+        find()
+    """)
+    table = next(card.table for card in trace.cards() if card.table)
+    assert str(table[4].notes()[-1]) == "returns (4, 5)"

@@ -234,3 +234,15 @@ def test_a_test_in_a_table_has_its_operands(record):
 def test_output_keeps_its_lines_and_a_carriage_return_overwrites(record):
     trace = record('print("one\\n10%\\r99\\ntwo")\n')
     assert trace._replay.show(trace.cards()[0], 76).values == [("stdout", ["one", "99%", "two"])]
+
+
+def test_a_pass_marks_only_the_lines_that_ran(record):
+    card = record("for n in range(30):\n    if n:\n        last = n\n").cards()[0]
+    assert card.code_lines == {1: True, 2: True, 3: False}
+
+
+def test_an_inner_table_is_from_the_pass_in_which_most_happens(record):
+    trace = record(
+        "xs = []\nfor n in (2, 2, 2, 9, 2):\n    for i in range(n):\n        xs.append(i)\n"
+    )
+    assert [where for entry in trace._replay.entries() for where, _ in entry.inner] == ["pass 4"]

@@ -60,7 +60,7 @@ def test_searching_a_trie_deletes_nothing(record):
 def test_two_instances_that_read_alike_are_two_things(record):
     trace = record("class Box:\n    pass\nbox = Box()\nbox = Box()\n")
     assert last_card(trace) == ["box Box() → another Box()"]
-    assert last_card(record("row = [0]\nrow = [0]\n")) == ["row stays [0]"]
+    assert last_card(record("row = [0]\nrow = [0]\n")) == ["row stays [0], but is another object"]
 
 
 def test_a_long_pass_ends_on_its_last_value(record):

@@ -44,6 +44,8 @@ box.n, alias = 4, xs
         ("d = (xs[0] - low) ** 2 + grid[i][i - 1]", "d = (5 - (-3)) ** 2 + 3"),
         ("d = xs[j]", "d = xs[2]"),
         ("xs[j] = xs[j - 1]", "xs[2] = xs[1]"),
+        ("if (i <= j): pass", "1 <= 2"),
+        ("d = (xs is alias) + j", "d = (xs is alias) + 2"),
         ("d = i", ""),
         ("grid[i][0] += table[i, j]", "grid[1][0] = 3 + 3"),
         ("xs += [i]", "xs += [1]"),
@@ -81,6 +83,48 @@ def test_an_unbound_local_does_not_get_the_globals_value(record):
 def test_a_defaultdict_grows_as_it_is_read(record):
     trace = record("from collections import *\nd, k = defaultdict(int), 1\nn = d[k] + len(d)\n")
     assert trace.cards()[-1].operands == "n = d[1] + len(d)"
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("x = 0.999999999\nr = x < 1, int(x)", "r = (0.999999999 < 1, int(0.999999…))"),
+        (
+            "def f(n): return 7\ndef g(n): return 8\nf, g, k = g, f, 0\nr = f(k) - g(k)",
+            "r = f(0) - g(0)",
+        ),
+        (
+            """
+            def outer(n, k):
+                def bump():
+                    nonlocal n
+                    n += 1
+                    return 1
+                r = bump() + n + k
+            outer(0, 5)
+            """,
+            "r = 1 + n + 5",
+        ),
+        (
+            """
+            class A:
+                def __init__(self):
+                    self.__p = 1
+            class B(A):
+                def __init__(self):
+                    super().__init__()
+                    self.__p = 7
+                    r = self.__p + 0
+            B()
+            """,
+            "r = 7 + 0",
+        ),
+    ],
+)
+def test_no_operand_is_taken_for_another(source, expected, record):
+    assert [
+        card.operands for card in record(source).cards("never") if card.operands[:3] == "r ="
+    ] == [expected]
 
 
 ATOMS = (

@@ -94,7 +94,7 @@ def _exercises(replay: Replay) -> list[Exercise]:
     found = []
     for card in replay.cards_with("always"):
         loops = [("", card)] if isinstance(card, PassCard) and card.loop.header not in shown else []
-        for where, each in [*loops, *folding.inner_tables(card, shown)]:
+        for where, each in [*loops, *folding.inner_tables(card, shown, earliest=True)]:
             found.append(
                 _loop_exercise(Table(replay.run, each.loop), where, replay.settings.columns)
             )

@@ -87,8 +87,9 @@ class Panes:
             if len(code + values + rows) > room:
                 values = []
             if len(code + rows) > room:
-                marked = card.marked_lines[: max(room - len(rows), 1)]
-                code = page.code(card.run.source(card.statement), marked, marked)
+                body = card.marked_lines[: max(room - len(rows), 1)]
+                ran = {line.number for line in shown.code if line.current}
+                code = page.code(card.run.source(card.statement), body, ran)
             passes = [0] * (len(head + code + values + links) + 1) + passes
             blocks.insert(0, rows)
         lines = head + code + values + links + cards.spaced(blocks)

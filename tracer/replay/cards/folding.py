@@ -8,13 +8,15 @@ from typing import NamedTuple
 from tracer.replay.cards.definitions import DefinitionsCard, definitions_after
 from tracer.replay.cards.failures import EndCard, step_card
 from tracer.replay.cards.kinds import CallsCard, Card, LoopCard, PassCard, StepCard
+from tracer.replay.cards.tables import MAX_ROWS
 from tracer.replay.flow.calls import call_text, stints_between
 from tracer.replay.flow.exceptions import fatal_step
-from tracer.replay.flow.loops import loop_starting_at
+from tracer.replay.flow.loops import Loop, loop_starting_at
 from tracer.replay.flow.run import Run
 from tracer.replay.sequences import LazySequence
 from tracer.trace.format import Fold
 from tracer.trace.history import Stint
+from tracer.trace.objects import edits_between
 
 SHORT_TRACE = 40
 SHORT_LOOP = 3
@@ -22,7 +24,7 @@ _FEW_CALLS = 3
 _TIMES_A_FUNCTION_IS_OPENED = 2
 _RECURSION_SEARCH = 200
 _MAX_OPENED_DEPTH = 30
-_PASSES_SEARCHED = 3
+_PASSES_SEARCHED, _LONGEST_SAMPLE = 3, 200
 
 
 class InnerLoop(NamedTuple):
@@ -159,8 +161,11 @@ def index_of_step(cards: Sequence[Card], step: int) -> int:
     return min(bisect_left(cards, step, key=attrgetter("last")), len(cards) - 1)
 
 
-def inner_tables(card: Card, shown: set[int]) -> Iterator[InnerLoop]:
-    """One table for each loop inside a card, and where it ran, less those in `shown`."""
+def inner_tables(card: Card, shown: set[int], earliest: bool = False) -> Iterator[InnerLoop]:
+    """One table for each loop inside a card, and where it ran, less those in `shown`.
+
+    It is taken from the pass in which most happens, or else from the `earliest` that has it.
+    """
     if isinstance(card, PassCard):
         shown.add(card.loop.header)
     pending: list[tuple[str, Card]] = [("", card)]
@@ -183,10 +188,22 @@ def inner_tables(card: Card, shown: set[int]) -> Iterator[InnerLoop]:
                 opened.add(id(call.call.function))
                 where = _further_in(where, call_text(card.run, call.call, 44, digits=4))
         elif isinstance(current, LoopCard):
-            inside = inside[:_PASSES_SEARCHED]
+            indexes = range(len(inside)) if earliest else _busiest_passes(current.loop)
+            inside = [inside[index] for index in indexes[:_PASSES_SEARCHED]]
         elif isinstance(current, PassCard):
             where = _further_in(where, f"pass {current.row.index + 1}")
         pending += [(where, each) for each in reversed(inside) if not isinstance(each, StepCard)]
+
+
+def _busiest_passes(loop: Loop) -> Sequence[int]:
+    """Among the first: by their edits, and then their steps, unless they are too long to show."""
+
+    def activity(index: int) -> tuple[int, int]:
+        first, last = loop.bounds(index)
+        edits = len(edits_between(loop.history.edits, first - 1, last))
+        return (edits, last - first) if last - first < _LONGEST_SAMPLE else (0, 0)
+
+    return sorted(range(min(len(loop), MAX_ROWS)), key=activity, reverse=True)
 
 
 def _further_in(where: str, place: str) -> str:

@@ -236,6 +236,15 @@ class PassCard(Card):
         return range(self.statement.line, (self.statement.body_end or self.statement.line) + 1)
 
     @property
+    def code_lines(self) -> dict[int, bool]:
+        """Only those that ran in this pass are marked."""
+        recording, ran = self.run.history.recording, set[int]()
+        for action, _, _ in self.loop.occurrences(self.row.first, self.row.last):
+            statement = recording.statements[recording.actions[action].statement]
+            ran.update(range(statement.line, statement.end_line + 1))
+        return {number: number in ran for number in super().code_lines}
+
+    @property
     def caption(self) -> str:
         return f"pass {self.row.index + 1:,} of {len(self.loop):,}"
 

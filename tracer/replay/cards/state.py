@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracer.replay.cards.kinds import Card
 from tracer.replay.changes.intervals import Interval
 from tracer.replay.figures.grids import Grid, grid_of
-from tracer.replay.flow.calls import call_text
+from tracer.replay.flow.calls import Setting, call_text
 from tracer.replay.text.phrases import MORE, width_of
 from tracer.replay.text.words import counted, output_lines
 from tracer.replay.values.notation import BRIEF_DIGITS
@@ -68,7 +68,10 @@ def stack_at(card: Card, width: int) -> list[ShownCall]:
             line = history.statement(card.step).line
         else:
             line = card.line
-        text = call_text(run, stint.call, width, True, BRIEF_DIGITS, card.step)
+        # A waiting call learns what was done to its `nonlocal`s only when it goes on.
+        source = run.source(history.recording.statements[stint.call.function.statement])
+        unsure = frozenset(() if stint is card.stint else source.nonlocals)
+        text = call_text(run, stint.call, width, True, BRIEF_DIGITS, card.step, Setting(unsure))
         calls.append(ShownCall(run.sources[0].name if stint is history.roots[0] else text, line))
     if (hidden := card.stint.depth + 1 - _MAX_CALLS) > 0:
         calls.append(ShownCall(f"{MORE} {counted(hidden, 'more call')}", None))

@@ -10,7 +10,7 @@ from tracer.replay.changes.intervals import Interval
 from tracer.replay.changes.subjects import Subject
 from tracer.replay.changes.variables import VariableChange, follow, unseen_change
 from tracer.replay.changes.wording import one_line
-from tracer.replay.flow.calls import by_call, call_line, stints_between
+from tracer.replay.flow.calls import by_call, call_line, ending_text, stints_between
 from tracer.replay.flow.loops import Loop
 from tracer.replay.flow.operands import written_in
 from tracer.replay.flow.run import Run
@@ -18,6 +18,7 @@ from tracer.replay.sequences import window
 from tracer.replay.text.phrases import phrase
 from tracer.replay.text.words import counted
 from tracer.replay.values.notation import BRIEF_DIGITS
+from tracer.trace.records import RETURN
 
 UNCHANGED = phrase("—", role="old")
 MAX_ROWS = 20
@@ -70,7 +71,10 @@ class Pass:
     def notes(self, width: int = 100) -> list[Note]:
         outputs = self.run.outputs(self.first, self.last, max(width - 9, 12))
         printed = (Note("output", f"{stream} ←", text) for stream, text in outputs.items())
-        return [*self._ways(), *self._calls(width), *printed]
+        notes, stint = [*self._ways(), *self._calls(width), *printed], self.loop.stint
+        if stint.exit == RETURN and self.last == stint.last:
+            notes.append(Note("jump", ending_text(self.run, stint, width - 8, BRIEF_DIGITS)))
+        return notes
 
     def _ways(self) -> Iterator[Note]:
         """The tests, jumps and inner loops that stand directly in the loop's body."""
@@ -92,7 +96,7 @@ class Pass:
                 step = events["true" if "true" in events else "false"][0]
                 operands = partial(written_in, self.run, step)
                 yield Note("test", source.condition(statement), way, operands)
-            elif statement.kind in ("break", "continue", "return") and "run" in events:
+            elif statement.kind in ("break", "continue") and "run" in events:
                 yield Note("jump", statement.kind)
             if "raise" in events:
                 error = self.run.history.exception_name(events["raise"][0])

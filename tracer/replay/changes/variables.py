@@ -35,6 +35,8 @@ class VariableChange:
     """None is for unbound. All of them if there are at most three, else the first and the last."""
     skips: bool
     first_step: int
+    is_replaced: bool = False
+    """It stays as it reads, but the name is now on another object, which could be edited."""
 
     @property
     def name(self) -> str:
@@ -149,7 +151,12 @@ def follow(interval: Interval, subject: Subject) -> VariableChange | None:
             return None
         first_step = binds[0] if binds else interval.last
         how: How = "unknown" if is_unsure else "stays"
-        return VariableChange(interval, subject, how, [final], False, first_step)
+        is_replaced = (
+            isinstance(final, Container)
+            and final.is_mutable
+            and not _is_one_object(values[0], final)
+        )
+        return VariableChange(interval, subject, how, [final], False, first_step, is_replaced)
     skips = len(values) > most
     values = [*values[: most - 2 if skips else -1], final]
     how = "edited" if _is_one_object(values[0], final) else "bound"

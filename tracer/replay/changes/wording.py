@@ -63,7 +63,8 @@ def heading(change: VariableChange, width: int) -> str:
 def sentence(change: VariableChange, limit: int = WHOLE_WIDTH) -> str:
     name = printable(change.name)
     if change.stays:
-        return f"{name} stays {value_text(change.last, limit)}"
+        stays = f"{name} stays {value_text(change.last, limit)}"
+        return f"{stays}, but is another object" if change.is_replaced else stays
     return f"{name}: {one_line(change, picks_out=False)}"
 
 

@@ -63,7 +63,9 @@ def _strip(run: Run, step: int, accesses: list[Access]) -> Strip | None:
     pointers: dict[int, list[str]] = {}
     for pointer, index in named_variables(history, history.stint(step).call, names, step).items():
         at = index.data if index.kind == "number" and pointer not in run.settings.hide else None
-        if type(at) is int and at in indexes:
+        # A negative one points from the end only where it is used: elsewhere it has run off.
+        is_used = any(access.key == at for access in accesses)
+        if type(at) is int and (at := at % size if is_used else at) in indexes:
             pointers.setdefault(at, []).append(printable(pointer))
     read = {index for index, is_read in keys if is_read}
     return Strip(printable(name), size, indexes, list(texts), read, written, pointers)

@@ -1,5 +1,6 @@
 """A call on one line: its arguments, and how it ended."""
 
+import ast
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from operator import attrgetter
@@ -15,6 +16,7 @@ from tracer.replay.values.containers import Container
 from tracer.replay.values.scopes import returned, variable
 from tracer.replay.values.value import Value
 from tracer.replay.values.writing import text_of
+from tracer.trace.format import Function
 from tracer.trace.history import Call, Stint
 from tracer.trace.records import AWAIT, RETURN, UNWIND, YIELD
 
@@ -44,10 +46,10 @@ def arguments_of(run: Run, call: Call, step: int | None = None) -> dict[str, Val
 
 
 class Setting(NamedTuple):
-    """What surrounds a call in a tree."""
+    """What surrounds a call in a tree or a stack."""
 
-    constant: frozenset[str] = frozenset()
-    """The parameters that are the same in every call, which `…` stands for."""
+    left_out: frozenset[str] = frozenset()
+    """The parameters that `…` stands for."""
     sibling: Call | None = None
     """Another call of its function, from which it must be told apart."""
 
@@ -62,20 +64,27 @@ def call_text(
     setting: Setting | None = None,
 ) -> str:
     """Such as `fib(3)`: with its parameters as they are after a step, or else when it began."""
-    function, (constant, sibling) = call.function, setting or Setting()
+    function, (left_out, sibling) = call.function, setting or Setting()
     name = printable(function.name if named else function.name.removesuffix(".__init__"))
     if function.kind in ("module", "class"):
         return f"{'import' if function.kind == 'module' else 'class'} {name}"
     values = arguments_of(run, call, step)
-    if not named and function.parameters[:1] == ("self",):
-        values.pop("self", None)
+    is_method = function.parameters[:1] == ("self",) or function.name.endswith(".__init__")
+    if is_method and function.parameters and not named:
+        values.pop(function.parameters[0], None)
+    labels = {each: f"{printable(each)}=" for each in values} if named else _labels(run, function)
+    values = {
+        each: value
+        for each, value in values.items()
+        if value.size or "*" not in labels.get(each, "")
+    }
     others = arguments_of(run, sibling) if sibling else {}
-    texts: dict[str, str] = {each: MORE for each in values if each in constant}
+    texts: dict[str, str] = {each: MORE for each in values if each in left_out}
     room = max(width - width_of(name) - 2 - 3 * len(texts), 8)
     # The short ones first, so that the long ones get what room is left.
-    varying = (each for each in values if each not in constant)
+    varying = (each for each in values if each not in left_out)
     for parameter in sorted(varying, key=lambda each: len(text_of(values[each], room, digits))):
-        label = f"{printable(parameter)}=" if named else ""
+        label = labels.get(parameter, "")
         share = max(room // (len(values) - len(texts)) - len(label) - 2, 6)
         text = _told_apart(run, values[parameter], others.get(parameter), share, digits)
         texts[parameter] = label + text
@@ -83,6 +92,19 @@ def call_text(
     shown = [texts[parameter] for parameter in values]
     shown = [text for at, text in enumerate(shown) if not at or not text == shown[at - 1] == MORE]
     return f"{name}({', '.join(shown)})"
+
+
+def _labels(run: Run, function: Function) -> dict[str, str]:
+    """What a call must write before the parameters that cannot be given by position."""
+    statement = run.history.recording.statements[function.statement]
+    own = function.name.rpartition(".")[2]
+    around = run.source(statement).around(statement.end_line)
+    node = next((each for each in around if each.name == own), None)
+    if node is None or isinstance(node, ast.ClassDef):
+        return {}
+    labels = {each.arg: f"{printable(each.arg)}=" for each in node.args.kwonlyargs}
+    starred = zip((node.args.vararg, node.args.kwarg), ("*", "**"), strict=True)
+    return labels | {each.arg: stars for each, stars in starred if each}
 
 
 def _told_apart(run: Run, value: Value, other: Value | None, width: int, digits: int | None) -> str:

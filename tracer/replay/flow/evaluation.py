@@ -17,7 +17,7 @@ from tracer.replay.changes.intervals import Interval
 from tracer.replay.flow.calls import stints_between
 from tracer.replay.flow.run import Run
 from tracer.replay.values.containers import Container
-from tracer.replay.values.leaves import Number, String
+from tracer.replay.values.leaves import Described, Number, String
 from tracer.replay.values.scopes import is_code, named_variables, returned
 from tracer.replay.values.value import Value
 from tracer.trace.records import RETURN
@@ -64,7 +64,8 @@ class Evaluation:
         self._start = max(history.previous_own_step(stint.call, step) or 0, stint.first - 1)
         """The state that the statement began in is that after this step."""
         self._callees = stints_between(stint, self._start + 1, step)
-        self._event = history.action(step).event
+        self._event, self._statement = history.action(step).event, history.statement(step)
+        self._source = run.source(self._statement)
 
     def reached(self, node: ast.AST) -> Iterator[ast.AST]:
         """The parts directly inside one that was evaluated, which were surely evaluated too."""
@@ -208,7 +209,7 @@ class Evaluation:
             is_intercepted = not self._callee_names.isdisjoint((node.attr, *_ATTRIBUTE_HOOKS))
             if is_intercepted or not isinstance(holder, Container):
                 return None
-            return holder.field(holder.field_spelt(node.attr))
+            return holder.field(self._mangled(node.attr))
         if holder is None or (isinstance(holder, Container) and not _is_plain(holder)):
             return None
         try:
@@ -216,6 +217,14 @@ class Evaluation:
         except Unknown:
             return None
         return holder.item(key)
+
+    def _mangled(self, attribute: str) -> str:
+        """Within a class, Python puts the class's name before a private one."""
+        if not attribute.startswith("__") or attribute.endswith("__"):
+            return attribute
+        around = self._source.around(self._statement.line)
+        owner = next((each.name for each in around if isinstance(each, ast.ClassDef)), "")
+        return f"_{owner.lstrip('_')}{attribute}" if owner else attribute
 
     def _is_steady(self, node: ast.AST, value: Value) -> bool:
         """Whether nothing that the statement called can have changed it."""
@@ -241,7 +250,9 @@ class Evaluation:
     def _is_rebound_midway(self, name: str) -> bool:
         """A step's own bindings come after all its reading, but those of unstepped code may not."""
         history = self._run.history
-        last = self._step if self._calls_unstepped_code else self._step - 1
+        # What an inner function does to a `nonlocal` reaches this call only at its step.
+        is_shared = bool(self._callees) and name in self._source.nonlocals
+        last = self._step if is_shared or self._calls_unstepped_code else self._step - 1
         every = (history.bindings(scope).get(name, []) for scope in history.scopes(self._call))
         return any(bisect_right(steps, self._start) < bisect_right(steps, last) for steps in every)
 
@@ -287,7 +298,7 @@ class Evaluation:
     @cached_property
     def _results(self) -> dict[ast.AST, Value]:
         """A function's calls pair with its names in the statement, if there are as many of each."""
-        written: dict[str, list[ast.AST]] = {}
+        written: dict[str, list[ast.Call]] = {}
         for node in self._in_order(self.tree):
             if isinstance(node, ast.Call):
                 written.setdefault(_called_name(node), []).append(node)
@@ -296,13 +307,21 @@ class Evaluation:
         for name, nodes in written.items():
             made = [each for each in self._callees if _own_name(each.call.function.name) == name]
             are_functions = all(each.call.function.kind == "function" for each in made)
-            if are_functions and len(made) == len(nodes) == every.count(name):
+            are_as_named = all(map(self._is_as_named, nodes))
+            if are_functions and are_as_named and len(made) == len(nodes) == every.count(name):
                 pairs = zip(nodes, made, strict=True)
                 history = self._run.history
                 results |= {
                     node: returned(history, each) for node, each in pairs if each.exit == RETURN
                 }
         return results
+
+    def _is_as_named(self, call: ast.Call) -> bool:
+        """False if the name may stand for a function that was defined under another."""
+        value = self._looked_up(call.func, self._start)
+        if value is None:  # A method, or a module's function.
+            return isinstance(call.func, ast.Attribute)
+        return isinstance(value, Described) and _own_name(value.function_name) == _called_name(call)
 
     def _in_order(self, node: ast.AST) -> Iterator[ast.AST]:
         """As Python evaluates them: a value before its targets, and a dict's pairs in turn."""

@@ -12,6 +12,8 @@ class Offset(NamedTuple):
 
     name: str
     by: int
+    loop: int = 0
+    """The line of the `for` around it that binds the name, if one does."""
 
 
 class IndexUse(NamedTuple):
@@ -40,18 +42,18 @@ class Indexing(NamedTuple):
         ]
         return list(dict.fromkeys(direct + bounds))
 
-    def along(self, grid: str, axis: int) -> set[Offset]:
+    def along(self, grid: str, axis: int) -> set[tuple[str, int]]:
         """The flat sequences that share an axis's index: each one's name, and its offset."""
         at_axis = (at[axis] for name, at in self.uses if name == grid and len(at) == 2)
-        names = {index.name for index in at_axis if index}
+        counters = {(index.name, index.loop) for index in at_axis if index}
         flat = ((name, at[0]) for name, at in self.uses if len(at) == 1)
-        return {Offset(name, index.by) for name, index in flat if index and index.name in names}
+        return {(name, at.by) for name, at in flat if at and (at.name, at.loop) in counters}
 
 
 @lru_cache(maxsize=64)
 def indexing_at(source: Source, line: int) -> Indexing:
-    around = [each for each in source.definitions if each.lineno <= line <= (each.end_lineno or 0)]
-    scope = max(around, key=lambda each: each.lineno, default=source.tree)
+    scope = next(iter(source.around(line)), source.tree)
+    loops = [node for node in ast.walk(scope) if isinstance(node, ast.For)]
     found, inner = Indexing([], {}, []), set[ast.AST]()
     for node in ast.walk(scope):
         if isinstance(node, ast.Subscript) and node not in inner:
@@ -62,13 +64,27 @@ def indexing_at(source: Source, line: int) -> Indexing:
                 indexes, holder = [*parts, *indexes], holder.value
                 inner.add(holder)
             if indexes:
-                found.uses.append(IndexUse(ast.unparse(holder), tuple(map(_offset, indexes))))
+                found.uses.append(
+                    IndexUse(ast.unparse(holder), tuple(_index(each, loops) for each in indexes))
+                )
         elif isinstance(node, ast.Assign) and isinstance(target := node.targets[0], ast.Name):
             read = {each.id for each in ast.walk(node.value) if isinstance(each, ast.Name)}
             found.sources.setdefault(target.id, set()).update(read)
             if beside := _offset(node.value):
                 found.neighbours.append((target.id, beside.name))
     return found
+
+
+def _index(node: ast.expr, loops: list[ast.For]) -> Offset | None:
+    if not (offset := _offset(node)):
+        return None
+    around = (each for each in loops if each.lineno <= node.lineno <= (each.end_lineno or 0))
+    binding = (
+        loop.lineno
+        for loop in around
+        if any(getattr(each, "id", "") == offset.name for each in ast.walk(loop.target))
+    )
+    return offset._replace(loop=max(binding, default=0))
 
 
 def _offset(node: ast.expr) -> Offset | None:

@@ -26,8 +26,8 @@ def parse_statement(run: Run, step: int) -> ast.AST | None:
     source, is_test = run.source(statement), statement.kind in ("if", "while")
     if statement.kind not in _EXPLAINED:
         return None
-    text = source.exact(statement)
-    return _parse(f"{text.removeprefix('el')}: pass" if is_test else text)
+    header = source.summary(statement).removeprefix("el")
+    return _parse(f"{header} pass" if is_test else source.exact(statement))
 
 
 @lru_cache(maxsize=256)
@@ -117,7 +117,10 @@ class Operands:
         value = self._evaluation.value(node)
         if value is None or not value.is_recorded:
             return None
-        text = text_of(value, _WIDTH, SUMMARY_DIGITS)
+        # Two objects that read alike would make `is` look wrong, and rounding might a comparison.
+        if value.identity is not None and _compares_objects(parent):
+            return None
+        text = text_of(value, _WIDTH, None if isinstance(parent, ast.Compare) else SUMMARY_DIGITS)
         self.values[ast.unparse(node)] = text
         if text.is_cut:
             return None
@@ -155,3 +158,9 @@ class Operands:
         for name, held in ast.iter_fields(node):
             setattr(made, name, list(map(part, held)) if isinstance(held, list) else part(held))
         return made
+
+
+def _compares_objects(node: ast.AST) -> bool:
+    if not isinstance(node, ast.Compare) or isinstance(node.comparators[0], ast.Constant):
+        return False
+    return any(isinstance(sign, ast.Is | ast.IsNot) for sign in node.ops)

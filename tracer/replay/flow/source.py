@@ -11,6 +11,8 @@ from functools import cached_property
 from tracer.printable import printable
 from tracer.trace.format import File, Statement
 
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
 _NOTE = re.compile(r"#\s*note:\s*(.*)", re.IGNORECASE)
 _KEYWORD_OR_COLON = re.compile(r"^(?:el)?if\b\s*|^while\b\s*|\s*:$")
 
@@ -21,6 +23,7 @@ class Source:
     def __init__(self, file: File) -> None:
         self.name, self.text = printable(file.name), file.source
         self._raw = file.source.split("\n")
+        self._around: dict[int, list[Definition]] = {}
         self._summaries: dict[tuple[int, int, str], str] = {}
 
     @cached_property
@@ -54,10 +57,23 @@ class Source:
         return [printable(line.replace("\f", "").expandtabs(4)) for line in lines]
 
     @cached_property
-    def definitions(self) -> list[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:
-        nodes = ast.walk(self.tree)
-        kinds = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
-        return [node for node in nodes if isinstance(node, kinds)]
+    def definitions(self) -> list[Definition]:
+        return [node for node in ast.walk(self.tree) if isinstance(node, Definition)]
+
+    @cached_property
+    def nonlocals(self) -> set[str]:
+        """The variables that an inner function may rebind."""
+        declared = (node for node in ast.walk(self.tree) if isinstance(node, ast.Nonlocal))
+        return {name for node in declared for name in node.names}
+
+    def around(self, line: int) -> list[Definition]:
+        """The functions and classes that a line is in, innermost first."""
+        if line not in self._around:
+            found = (
+                each for each in self.definitions if each.lineno <= line <= (each.end_lineno or 0)
+            )
+            self._around[line] = sorted(found, key=lambda each: -each.lineno)
+        return self._around[line]
 
     @cached_property
     def tree(self) -> ast.Module:

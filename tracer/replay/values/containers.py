@@ -117,9 +117,11 @@ class Container(Value):
         return child and child.value
 
     def spelling_of(self, field: str) -> str:
-        """A private name without the class's name, which Python put before it."""
-        mangled = _MANGLED.match(field)
-        return mangled[1] if mangled else field
+        """A private name without the class's name that Python put before it, if that is clear."""
+        if not (mangled := _MANGLED.match(field)):
+            return field
+        alike = [name for name in self._past.fields_at(self.step) if name.endswith(mangled[1])]
+        return mangled[1] if len(alike) < 2 else field
 
     def field_spelt(self, spelling: str) -> str:
         return next(

@@ -4,7 +4,7 @@ import re
 from ast import literal_eval
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
-from decimal import Decimal
+from decimal import ROUND_DOWN, Context, Decimal
 from fractions import Fraction
 from math import isfinite
 from typing import Any
@@ -59,6 +59,9 @@ def float_text(number: float, digits: int | None) -> str:
         return whole
     places = max(digits, len(str(int(abs(number)))) + 1) if abs(number) < 1e9 else digits
     rounded = repr(float(f"{number:.{places}g}"))
+    if len(Decimal(rounded).normalize().as_tuple().digits) < places:
+        # `1.0…` would read as more than 1, when it may be less.
+        rounded = f"{Context(places, ROUND_DOWN).create_decimal(whole):g}"
     return whole if len(whole) <= len(rounded) + 1 else phrase(rounded, _ROUNDED)
 
 
@@ -192,6 +195,11 @@ class Described(Value):
     @property
     def data(self) -> Scalar:
         return self._text
+
+    @property
+    def function_name(self) -> str:
+        """Empty for anything but a function."""
+        return self._text.removeprefix("<function ")[:-1] if self._sort == "function" else ""
 
     def fingerprint(self, depth: int = 0) -> Hashable:
         return self.kind, self._text

@@ -30,8 +30,11 @@ def _agree(given: object, value: object) -> bool:
             return False
         return all(_agree(given[key], each) for key, each in value.items())
     if isinstance(value, float) and isinstance(given, int | float) and given != value:
-        if float_text(value, BRIEF_DIGITS) == repr(value):
+        shown = float_text(value, BRIEF_DIGITS)
+        if shown == repr(value):
             return isnan(given) and isnan(value)
+        if given == float(shown.removesuffix(MORE)):
+            return True
         last_digit = 10.0 ** (floor(log10(abs(value))) + 1 - BRIEF_DIGITS)
         return abs(given - value) <= last_digit * 0.5000001
     return bool(given == value)
