@@ -16,7 +16,7 @@ from tracer.replay.values.notation import BRIEF_DIGITS, SUMMARY_DIGITS
 GAP = 2
 _BRIEF_WIDTH = 34
 _NOTE_WIDTH = 44
-_TEST_HEADING_WIDTH = 22
+_TEST_HEADING_WIDTHS = 44, 22, 13
 
 Cell = Sequence[str]
 """Its lines."""
@@ -165,9 +165,10 @@ def _note_columns(passes: list[Pass], room: int) -> list[Column]:
     widths = [min(width, room) for width in (2 * _NOTE_WIDTH, _NOTE_WIDTH, 28)]
     notes = [row.notes(widths[0]) for row in passes]
     columns = []
-    for subject in dict.fromkeys(n.subject for row in notes for n in row if n.kind == "test"):
+    subjects = list(dict.fromkeys(n.subject for row in notes for n in row if n.kind == "test"))
+    for subject in subjects:
         tests = [[n for n in row if (n.kind, n.subject) == ("test", subject)] for row in notes]
-        columns.append(_column(subject, _test_forms(subject, tests, room)))
+        columns.append(_column(subject, _test_forms(subject, subjects, tests, room)))
 
     def others(width: int) -> _Form:
         rows = notes if width == widths[0] else (row.notes(width) for row in passes)
@@ -180,10 +181,21 @@ def _note_columns(passes: list[Pass], room: int) -> list[Column]:
     return columns
 
 
-def _test_forms(subject: str, tests: list[list[Note]], room: int) -> Iterator[_Form]:
-    """With the operands' values; or else just the way that it went, under a shorter heading."""
+def _test_forms(
+    subject: str, subjects: list[str], tests: list[list[Note]], room: int
+) -> Iterator[_Form]:
+    """With the operands' values, under ever shorter headings; or else just the way that it went."""
+
+    def heading(width: int) -> str:
+        """If another test begins alike, its end tells it apart."""
+        text = clip(subject, min(width, room))
+        if sum(clip(each, min(width, room)) == text for each in subjects) == 1:
+            return text
+        return clip(subject[::-1], min(width, room))[::-1]
+
     explained: list[Cell] = [[each.explained() for each in row] or [UNCHANGED] for row in tests]
-    yield _Form(explained, heading=clip(subject, min(2 * _TEST_HEADING_WIDTH, room)))
     outcomes: list[Cell] = [[each.outcome for each in row] or [UNCHANGED] for row in tests]
-    for width in (2 * _TEST_HEADING_WIDTH, _TEST_HEADING_WIDTH, _TEST_HEADING_WIDTH // 2 + 2):
-        yield _Form(outcomes, heading=clip(subject, min(width, room)))
+    for width in _TEST_HEADING_WIDTHS:
+        yield _Form(explained, heading=heading(width))
+    for width in _TEST_HEADING_WIDTHS[1:]:
+        yield _Form(outcomes, heading=heading(width))
