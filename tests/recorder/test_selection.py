@@ -331,6 +331,26 @@ def test_shortcuts_agree_with_the_full_comparison(write, selection):
     assert first_difference(full.history, checked.history) is None
 
 
+@pytest.mark.parametrize(
+    ("loading", "is_slowed"),
+    [
+        ("lazy = map(free.pop, [0, 0])", True),
+        ("list = free.pop\nlazy = map(list, [0, 0])", True),
+        ("from itertools import starmap as s\nlazy = s(free.pop, [(), ()])", True),
+        ("apply = map\nlazy = apply(free.pop, [0, 0])", True),
+        ("@dataclass\nclass T:\n    n: int = field(default_factory=free.pop)\nlazy = (T() for _ in 'ab')", True),
+        ("@dataclass\nclass T:\n    n: int = field(default_factory=list)\n    @property\n    def p(self): pass\nlazy = iter('ab')", False),
+        ("lazy = filter(lambda n: n, map(int, '12'))", False),
+    ],
+)  # fmt: skip
+def test_a_callback_that_was_kept_while_loading_is_not_missed(write, loading, is_slowed):
+    script = write(f"from dataclasses import dataclass, field\nfree = [1, 2, 3]\n{loading}")
+    selection = Selection(calls=("for each in lazy:\n    n = 1", "for n in range(50):\n    m = n"))
+    _, full, shortcuts = (record_by(method, script, selection=selection) for method in METHODS)
+    assert first_difference(full.history, shortcuts.history) is None
+    assert (shortcuts.work["fallbacks"] > 100) == is_slowed
+
+
 def test_skipping_leaves_the_state_at_every_other_step_as_it_was(record):
     def states(trace):
         steps = enumerate(trace.steps, 1)

@@ -10,7 +10,8 @@ import sys
 from _thread import get_ident
 
 from tracer.recorder.child.hook.recorder import Recorder
-from tracer.recorder.child.objects import callables, leaves
+from tracer.recorder.child.objects import leaves
+from tracer.recorder.child.source.callbacks import may_make_unseen_writers
 from tracer.recorder.child.source.calls import RunningCall
 from tracer.recorder.child.source.routines import Routine
 from tracer.trace.names import CALL_RESULT, is_named_by
@@ -28,13 +29,6 @@ if TYPE_CHECKING:
     from tracer.recorder.child.source.points import Hook, Point
     from tracer.recorder.child.source.project import Project
     from tracer.recorder.child.source.statements import ParsedStatement
-
-# No shortcut is planned for code that is passed over, so nothing else would notice it making
-# `map(log.append, xs)`. A defaultdict and a class are judged when they are met.
-_MAY_MAKE_UNSEEN_WRITERS = frozenset((*callables.KEPT_CALLBACKS, *callables.UNSEEN_RUNNERS)) - {
-    "defaultdict",
-    "property",
-}
 
 
 class SelectiveRecorder(Recorder):
@@ -56,6 +50,7 @@ class SelectiveRecorder(Recorder):
         self._results: dict[str, object] = {}
         self._skipping: dict[tuple[int, int], FrameType] = {}
         """The running frames of skipped functions, by thread and by the call that they are in."""
+        self._passed_over: set[Routine] = set()
         self._passed_over_hook = self._on_event_passed_over
 
     def open_top_level(self, source: SourceFile, namespace: dict[str, object]) -> None:
@@ -125,7 +120,9 @@ class SelectiveRecorder(Recorder):
     def _pass_over(self, frame: FrameType, routine: Routine) -> Hook | None:
         state, conditions = self._state, self.conditions
         state.must_compare_all = True
-        if conditions.threaded or not _MAY_MAKE_UNSEEN_WRITERS.isdisjoint(routine.code.co_names):
+        is_new = routine not in self._passed_over
+        self._passed_over.add(routine)
+        if conditions.threaded or (is_new and may_make_unseen_writers(routine)):
             conditions.set("has_unseen_writers")
         if routine.kind == "module" and routine.module.number == state.calls:
             # A module's variables belong to a call, so it must have one.
