@@ -217,3 +217,8 @@ def test_a_growing_string_is_stored_once(record, tmp_path):
     trace.save(tmp_path / "trace.json")
     assert (tmp_path / "trace.json").stat().st_size < 40 * len(trace.steps)
     assert trace.variables_at(30001)["text"] == repr("ab" * 15000)
+
+
+def test_a_last_loop_on_one_line_over_a_constant_ends_once(record):
+    trace = record("for n in (7, 8): m = n")
+    assert [step.event for step in trace.steps] == ["true", "run", "true", "run", "false"]

@@ -105,7 +105,7 @@ def find_starts(code: CodeType, block: Block) -> dict[int, tuple[ParsedStatement
         else:
             if statement.closing:
                 mark(_exits(own, after_others), statement.closing)
-            mark(_copies(own[0], own), statement)
+            mark(_copies(own[0], _less_returns(own) if statement.kind == "for" else own), statement)
             # From 3.13 a copy's first instruction may be fused with the statement before it.
             mark([each for each in own if each.offsets[0] in after_fusion], statement)
             # The last one is the loop's own: any before it belong to comprehensions.
@@ -117,6 +117,12 @@ def find_starts(code: CodeType, block: Block) -> dict[int, tuple[ParsedStatement
                     pairs = itertools.pairwise(own)
                     mark([after for each, after in pairs if each in copies], statement, HAS_ITEM)
     return starts
+
+
+def _less_returns(own: list[Instruction]) -> list[Instruction]:
+    """On 3.14 the `return None` after a loop has the iterable's place, and may look like it."""
+    pairs = itertools.pairwise(own)
+    return [each for each, after in pairs if after.name != "RETURN_VALUE"] + own[-1:]
 
 
 def _exits(own: list[Instruction], after_others: set[int]) -> list[Instruction]:
