@@ -180,7 +180,7 @@ def test_a_file_that_only_defines_things_says_so(cli, write, ending, is_advised)
 def test_a_worksheet_of_definitions_is_refused_with_the_advice(cli, write):
     write(TOTAL)
     done = cli("worksheet", "script.py", "-o", "sheet.md")
-    assert done.returncode == 2 and "total(XS)" in done.stderr
+    assert done.returncode == 2 and "total(XS)" in done.stderr and "with your own XS" in done.stderr
 
 
 def test_only_says_if_no_such_call_was_made(cli, write):

@@ -45,7 +45,12 @@ def only_defines(replay: Replay) -> str:
     if not all(map(_is_definition, tree.body)) or not (calls := suggested_calls(tree)):
         return ""
     options = " ".join(f"--call {_quoted(call)}" for call in calls)
-    return f"{replay.run.sources[0].name} only defines things. To trace a call, add {options}"
+    advice = f"{replay.run.sources[0].name} only defines things. To trace a call, add {options}"
+    mentioned = outlines.free_names(outlines.parse("\n".join(calls)))
+    blanks = [
+        name for name in mentioned if name.isupper() and name not in outlines.global_names(tree)
+    ]
+    return f"{advice} with your own {', '.join(blanks)}" if blanks else advice
 
 
 def _is_definition(statement: ast.stmt) -> bool:
