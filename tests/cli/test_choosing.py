@@ -207,3 +207,7 @@ def test_only_says_if_no_such_call_was_made(cli, write):
 )
 def test_a_suggestion_comes_from_a_doctest_or_else_a_signature(source, calls):
     assert suggested_calls(parse(source)) == calls
+
+
+def test_a_script_that_computes_is_not_said_only_to_define(write, cli):
+    assert cli("replay", write("class A:\n    pass\nxs = [1, 2]\nn = len(xs)\n")).stderr == ""

@@ -114,6 +114,39 @@ def test_options_steer_a_bare_script(write, cli):
     assert "did you mean secret?" in cli("replay", script, "--hide", "secrit").stderr
 
 
+def test_options_take_an_attributes_path(write, cli):
+    script = write("""
+        class Tally:
+            def count(self):
+                self.__seen, self.total = [], 0
+                for n in range(1, 30):
+                    self.__seen.append(n)
+                    self.total += n
+        Tally().count()
+    """)
+    printed = cli("replay", script, "--columns", "self.total", "--plot", "bars:self.__seen").stdout
+    assert re.search(r"pass +self.total +│", printed)
+    assert "█" in printed
+    assert "self.__seen ←" not in cli("replay", script, "--hide", "self.__seen").stdout
+    assert "did you mean self.total?" in cli("replay", script, "--hide", "self.totl").stderr
+
+
+def test_a_part_of_the_steps(write, cli):
+    script = write("total = 0\nfor n in range(100):\n    total += n\nshare = 1 / 0\n")
+
+    def titles(steps):
+        return re.findall("─╮\n│ (.*?) +│", cli("replay", script, "--steps", steps).stdout)[1:]
+
+    assert titles("21:24") == ["total ← 45", "n ← 10, total ← 55", "n ← 11"]
+    assert titles("203:") == ["ZeroDivisionError: division by zero"]
+    rows = cli("export", script, "--format", "csv", "--changes", "--steps", "5:6").stdout
+    assert [row[0] for row in csv.reader(io.StringIO(rows))] == ["step", "5", "6"]
+    assert "n ← 11" in cli("export", script, "--format", "html", "--steps", "21:24").stdout
+    for wrong in ("7", "a:b", "9:3", "0:3", "500:"):
+        refused = cli("replay", script, "--steps", wrong)
+        assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
+
+
 def test_an_instructors_template(write, cli):
     script = write("x = '<'\n")
     own = write(

@@ -93,7 +93,7 @@ target_options = together(
     running_options,
 )
 hide_option = click.option(
-    "--hide", multiple=True, metavar="NAMES", help="Variables to leave out: a,b"
+    "--hide", multiple=True, metavar="NAMES", help="Variables to leave out: a,self.b"
 )
 columns_option = click.option(
     "--columns", multiple=True, metavar="NAMES", help="The tables' columns: i,total"
@@ -177,6 +177,7 @@ def replay_of(
 ) -> Replay:
     from tracer.course.documents import document_of, files_read
     from tracer.replay.replay import Replay
+    from tracer.replay.values.scopes import known_names
     from tracer.trace.format import Settings
 
     target = target_of(given, *outputs)
@@ -189,14 +190,30 @@ def replay_of(
     replay = Replay(document, str(target.path), _settings(declared, given, plots))
     named = [name for plot in plots for name in (plot.variable, plot.labels, plot.centres) if name]
     for name in (*_names(given, "hide"), *_names(given, "columns"), *named):
-        if name not in replay.history.variable_names():
+        if name not in (known := known_names(replay.history, name)):
             from tracer.course.folders import did_you_mean
 
-            hint = did_you_mean(name, sorted(replay.history.variable_names()))
+            hint = did_you_mean(name, sorted(known))
             raise TracerError(
                 f"{given['target'] or target.module} has no variable named {name}{hint}"
             )
+    if steps := given.get("steps"):
+        replay.narrow_to(steps)
     return replay
+
+
+def _step_range(context: click.Context, _: click.Parameter, text: str | None) -> slice | None:
+    if text is None:
+        return None
+    first, colon, last = (each.strip() for each in text.partition(":"))
+    if not colon or not all(each.isdecimal() and len(each) < 20 for each in (first, last) if each):
+        raise TracerError(f"--steps {text}: write FIRST:LAST, such as 10:40, 10: or :40")
+    return slice(int(first or 1), int(last) if last else None)
+
+
+steps_option = click.option(
+    "--steps", callback=_step_range, metavar="A:B", help="Only the cards of steps A to B."
+)
 
 
 def _names(given: dict[str, Any], option: str) -> tuple[str, ...]:

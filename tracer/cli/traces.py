@@ -40,6 +40,7 @@ def show(replay: Replay, step: int | None, printed: bool = False, message: str =
 @options.target_options
 @click.option("--print", "printed", is_flag=True, help="Print every card and end.")
 @click.option("--at", type=click.IntRange(1), metavar="STEP", help="Start at this step.")
+@options.steps_option
 @options.view_options
 def replay(printed: bool, at: int | None, **given: Any) -> None:
     """Step through a run, beside its NumPy version."""
@@ -47,7 +48,7 @@ def replay(printed: bool, at: int | None, **given: Any) -> None:
 
     recorded = options.replay_of(given, keeps_partial=True)
     advice = advice_on(recorded)
-    show(recorded, at, printed, advice)
+    show(recorded, at, printed or bool(given["steps"]), advice)
     _advise(advice)
 
 
@@ -101,6 +102,7 @@ def record(output: Path, **given: Any) -> int:
 @click.option("--format", type=click.Choice(["json", "csv", "md", "html"], case_sensitive=False))
 @click.option("--changes", is_flag=True, help="CSV: a row a change, instead of a row a pass.")
 @click.option("--template", type=PATH, metavar="FILE", help="Markdown, HTML: your Jinja template.")
+@options.steps_option
 @options.view_options
 def export(output: Path | None, format: Any, changes: bool, **given: Any) -> None:
     """Write a walkthrough as Markdown or HTML, or the run as JSON or CSV."""
@@ -112,6 +114,8 @@ def export(output: Path | None, format: Any, changes: bool, **given: Any) -> Non
     format = format or format_of(output or Path())
     if given["template"] and format not in ("md", "html"):
         raise TracerError("--template is for Markdown and HTML")
+    if given["steps"] and format == "json":
+        raise TracerError("--steps is not for JSON, which always holds the whole trace")
     recorded = options.replay_of(given, output)
     content = render(recorded, format, given["template"], changes)
     if output and given["template"]:

@@ -42,7 +42,11 @@ def only_defines(replay: Replay) -> str:
         tree = outlines.parse(recording.files[0].source)
     except outlines.UNPARSABLE:
         return ""
-    if not all(map(_is_definition, tree.body)) or not (calls := suggested_calls(tree)):
+    if (
+        _computes(tree)
+        or not all(map(_is_definition, tree.body))
+        or not (calls := suggested_calls(tree))
+    ):
         return ""
     options = " ".join(f"--call {_quoted(call)}" for call in calls)
     advice = f"{replay.run.sources[0].name} only defines things. To trace a call, add {options}"
@@ -51,6 +55,20 @@ def only_defines(replay: Replay) -> str:
         name for name in mentioned if name.isupper() and name not in outlines.global_names(tree)
     ]
     return f"{advice} with your own {', '.join(blanks)}" if blanks else advice
+
+
+def _computes(tree: ast.Module) -> bool:
+    """Whether the top level works on variables of its own. Constants, in capitals, do not count."""
+    assignments = [each for each in tree.body if isinstance(each, ast.Assign | ast.AnnAssign)]
+    nodes = (node for each in assignments for node in ast.walk(each))
+    read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    assigned = {
+        target.id
+        for each in assignments
+        for target in (each.targets if isinstance(each, ast.Assign) else [each.target])
+        if isinstance(target, ast.Name)
+    }
+    return any(name.islower() for name in read & assigned)
 
 
 def _is_definition(statement: ast.stmt) -> bool:

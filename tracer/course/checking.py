@@ -14,6 +14,7 @@ from tracer.recorder.run import RunOptions
 from tracer.render.prose import addresses_in, is_relative, lesson_named_by
 from tracer.replay.comparison.verdict import ended_well, failure_text
 from tracer.replay.replay import Replay
+from tracer.replay.values.scopes import known_names
 
 
 class Report(NamedTuple):
@@ -65,10 +66,9 @@ def faults_of(listing: Listing, replay: Replay) -> list[str]:
         "links": settings.links,
         "plots": plotted,
     }
-    variables = replay.history.variable_names()
     for key, names in named.items() if ended_well(end) else ():
         for name in names:
-            if name and name not in variables:
+            if name and name not in (variables := known_names(replay.history, name)):
                 hint = did_you_mean(name, sorted(variables))
                 faults.append(
                     f"{listing.folder.file(TEXT)}: key `{key}`: no variable is named {name}{hint}"

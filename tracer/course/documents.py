@@ -20,7 +20,7 @@ from tracer.recorder.run import (
     without_secrets,
 )
 from tracer.recorder.selection import Selection
-from tracer.recorder.spool import KeptInput, Run
+from tracer.recorder.spool import FinishedRun, KeptInput
 from tracer.replay.comparison.returned import returned_values
 from tracer.replay.comparison.transcript import transcript
 from tracer.replay.comparison.verdict import Outcome, ended_well, judge
@@ -88,11 +88,11 @@ def files_read(target: Target, document: Document) -> list[Path]:
     return target.files + modules
 
 
-def _decode(run: Run, script: Path) -> Document:
+def _decode(run: FinishedRun, script: Path) -> Document:
     return decode(compose(end=run.end, recording=run.recording), str(script))
 
 
-def _side(run: Run, script: Path, secrets: Collection[str] = ()) -> _Side:
+def _side(run: FinishedRun, script: Path, secrets: Collection[str] = ()) -> _Side:
     document = _decode(without_secrets(run, secrets), script)
     return _Side(document, open_recording(document.recording, str(script)))
 
@@ -130,7 +130,7 @@ def _library_of_saved(
     return _library(theirs, *_judge(ours, theirs), same_input)
 
 
-def _run_library(script: Path, options: RunOptions) -> Run:
+def _run_library(script: Path, options: RunOptions) -> FinishedRun:
     import_path = (*options.import_path, folders.bundled_course())
     selection = selecting.for_library(script, options.selection)
     options = options._replace(import_path=import_path, show_output=False, selection=selection)
@@ -141,7 +141,7 @@ def _run_library(script: Path, options: RunOptions) -> Run:
         source = script.read_text("utf-8-sig", errors="replace")
         recording = Recording([File(script.name, source)], [], [], [], [], [])
         end = {"reason": "exception", "status": 1, "message": message}
-        return Run(msgspec.json.encode(recording), end, [script], {})
+        return FinishedRun(msgspec.json.encode(recording), end, [script], {})
 
 
 def _judge(ours: _Side, theirs: _Side) -> tuple[bool | None, str]:

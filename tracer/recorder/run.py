@@ -18,7 +18,7 @@ from tracer.recorder.outputs import OutputWatch
 from tracer.recorder.process import ChildProcess
 from tracer.recorder.secrets.names import is_secret
 from tracer.recorder.selection import Selection
-from tracer.recorder.spool import Run, Spool
+from tracer.recorder.spool import FinishedRun, Spool
 from tracer.recorder.stdin import Source, open_stdin
 
 MAX_SCRIPT_BYTES = 5_000_000
@@ -84,13 +84,13 @@ def _describe_syntax_error(script: Path, error: Exception) -> str:
     return f"{message}\n    {text.lstrip().expandtabs(4)}\n    {' ' * len(before)}^"
 
 
-def run_script(script: Path, options: RunOptions) -> Run:
+def run_script(script: Path, options: RunOptions) -> FinishedRun:
     """Record one script. However it ends, the result is a whole recording, with no secrets."""
     run = run_unmasked(script, options)
     return without_secrets(run, run.secrets)
 
 
-def without_secrets(run: Run, secrets: Collection[str]) -> Run:
+def without_secrets(run: FinishedRun, secrets: Collection[str]) -> FinishedRun:
     if not secrets:
         return run
     from tracer.recorder.secrets.runs import masked
@@ -98,7 +98,7 @@ def without_secrets(run: Run, secrets: Collection[str]) -> Run:
     return masked(run, secrets)
 
 
-def run_unmasked(script: Path, options: RunOptions) -> Run:
+def run_unmasked(script: Path, options: RunOptions) -> FinishedRun:
     """As `run_script`. The result must go through `without_secrets` before it is shown or saved."""
     if script.is_file() or not options.selection.module:
         check_script(script)

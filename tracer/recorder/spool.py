@@ -26,7 +26,7 @@ class KeptInput(NamedTuple):
     """What `getpass` got from the terminal, if the rest did not come from there."""
 
 
-class Run(NamedTuple):
+class FinishedRun(NamedTuple):
     """What one run of a script left behind."""
 
     recording: bytes
@@ -61,7 +61,9 @@ class Spool:
     def notes(self, tag: str) -> list[Any]:
         return [json.loads(line) for line in self._lines[tag]]
 
-    def collect(self, script: Path, status: int, stopped_for: tuple[str, str] | None) -> Run:
+    def collect(
+        self, script: Path, status: int, stopped_for: tuple[str, str] | None
+    ) -> FinishedRun:
         self.read()
         tables = {name: self._lines[tag] for name, tag in protocol.TABLE_TAGS.items()}
         files = [json.loads(line) for line in tables["files"]]
@@ -71,7 +73,9 @@ class Spool:
         members = (b'"%s":[%s]' % (name.encode(), b",".join(rows)) for name, rows in tables.items())
         paths = [script.resolve().parent / name for name, _ in sources]
         work = json.loads(next(iter(self._lines[protocol.WORK_TAG]), b"{}"))
-        return Run(b"{%s}" % b",\n".join(members), self._end(status, stopped_for), paths, work)
+        return FinishedRun(
+            b"{%s}" % b",\n".join(members), self._end(status, stopped_for), paths, work
+        )
 
     def _end(self, status: int, stopped_for: tuple[str, str] | None) -> dict[str, Any]:
         said = self.notes(protocol.END_TAG)

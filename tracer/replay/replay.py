@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from tracer.errors import TracerError
 from tracer.printable import printable
 from tracer.replay.cards import folding
 from tracer.replay.cards.assembly import PlacedCard, ShownCard
@@ -37,6 +38,8 @@ class Replay:
         side = self.library.recording if self.library else None
         self.links = Links(self.run, open_recording(side, name) if side else None)
         self.library_source = Source(side.files[0]) if side else None
+        self.steps = range(1, len(self.history) + 1)
+        """Those that are shown."""
 
     @property
     def title(self) -> str:
@@ -52,6 +55,14 @@ class Replay:
 
     def cards_with(self, fold: Fold) -> Sequence[Card]:
         return selected_cards(self.run, folding.top_cards(self.run, fold), bool(self.document.only))
+
+    def narrow_to(self, steps: slice) -> None:
+        """Show only the steps from `start` to `stop`, both included, or else to the end."""
+        total = len(self.history)
+        self.steps = range(steps.start, min(total if steps.stop is None else steps.stop, total) + 1)
+        if not (self.steps and self.steps.start):
+            raise TracerError(f"--steps names none of the steps, which are 1 to {total:,}")
+        self.cards = list(folding.cards_within(self.cards, self.steps))
 
     def entries(self, start: int = 0) -> Iterator[PlacedCard]:
         """The top-level cards as a document has them.

@@ -5,13 +5,13 @@ import re
 from collections.abc import Collection
 
 from tracer.recorder.secrets.finding import Finder
-from tracer.recorder.spool import Run
+from tracer.recorder.spool import FinishedRun
 
 # An `output` or a `text` record, in a log that has not been parsed.
 _PIECE = rb'-1[23],[\d,]+"((?:[^"\\]|\\.)*+)"(?:,"((?:[^"\\]|\\.)*+)")?'
 
 
-def masked(run: Run, secrets: Collection[str]) -> Run:
+def masked(run: FinishedRun, secrets: Collection[str]) -> FinishedRun:
     """The very same run, if it holds none of the secrets."""
     finder = Finder(secrets)
     message = run.end.get("message", "")

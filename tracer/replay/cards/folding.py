@@ -161,6 +161,24 @@ def index_of_step(cards: Sequence[Card], step: int) -> int:
     return min(bisect_left(cards, step, key=attrgetter("last")), len(cards) - 1)
 
 
+def cards_within(cards: Sequence[Card], steps: range) -> Iterator[Card]:
+    """Those that show just these steps. A card that reaches past either end is opened."""
+
+    def from_start(siblings: Sequence[Card]) -> Iterator[Card]:
+        indexes = range(index_of_step(siblings, steps.start), len(siblings))
+        return (siblings[index] for index in indexes)
+
+    pending = [from_start(cards)]
+    while pending:
+        card = next(pending[-1], None)
+        if card is None or card.first >= steps.stop + (card.kind == "end"):
+            pending.pop()
+        elif card.first >= steps.start and card.last < steps.stop:
+            yield card
+        elif card.last >= steps.start and (inside := children(card)):
+            pending.append(from_start(inside))
+
+
 def inner_tables(card: Card, shown: set[int], earliest: bool = False) -> Iterator[InnerLoop]:
     """One table for each loop inside a card, and where it ran, less those in `shown`.
 

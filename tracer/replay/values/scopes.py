@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tracer.replay.values.containers import Container, view
+from tracer.replay.values.containers import Container, view, view_object
 from tracer.replay.values.instances import ClassValue
 from tracer.replay.values.value import Value
 from tracer.trace.contents import ABSENT
@@ -36,6 +36,20 @@ def value_named(history: History, call: Call, name: str, step: int) -> Value | N
     for each in attributes:
         value = value.field(value.field_spelt(each)) if isinstance(value, Container) else None
     return value
+
+
+def known_names(history: History, wanted: str) -> set[str]:
+    """The variables' names; and for a path such as `self.grid`, those that begin as it does."""
+    names = history.variable_names()
+    root, dot, _ = wanted.partition(".")
+    if dot and root in names:
+        for identity, past in enumerate(history.objects):
+            has_fields = past.first.type.base == "instance"
+            if has_fields and isinstance(
+                last := view_object(history, identity, len(history)), Container
+            ):
+                names.update(f"{root}.{last.spelling_of(field)}" for field in last.fields())
+    return names
 
 
 def returned(history: History, stint: Stint) -> Value:
