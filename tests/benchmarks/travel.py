@@ -1,7 +1,6 @@
 """The viewer on a million steps: opening, jumping, and a key press. Times include the redraw."""
 
 import asyncio
-import gc
 import json
 import random
 import subprocess
@@ -13,6 +12,7 @@ from time import process_time
 from tests.benchmarks.commands import SIZES, UNTUNED
 from tests.benchmarks.measuring import TRACER, WORKLOADS, measure, print_heading, print_row
 from tests.benchmarks.race import TENFOLD
+from tracer.cli.collecting import collect_seldom, loading_for_good
 from tracer.replay.replay import Replay
 from tracer.trace.loading import decode
 from tracer.viewer.app import Viewer
@@ -22,9 +22,10 @@ ROUNDS = 3  # Times under a second vary by half from one process to the next.
 
 
 async def _costs(saved):
+    collect_seldom()
     start = process_time()
-    replay = Replay(decode(saved.read_bytes(), saved.name), saved.name)
-    gc.freeze()  # As the command does.
+    with loading_for_good():  # As the command does.
+        replay = Replay(decode(saved.read_bytes(), saved.name), saved.name)
     viewer = Viewer(replay)
     async with viewer.run_test(size=SCREEN) as pilot:
         opening = process_time() - start

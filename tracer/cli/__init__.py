@@ -10,12 +10,11 @@ import click
 import tracer
 from tracer import interrupts
 from tracer.cli import courses, practice, traces
+from tracer.cli.collecting import collect_seldom
 from tracer.cli.output import ClosedPipeError, complain, prepare_streams
 from tracer.errors import TracerError
 
 BAD_INPUT, INTERRUPTED = 2, 130
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
-"""A trace has millions of small lists and no garbage: the usual rate would double its loading."""
 
 
 @click.group(
@@ -58,8 +57,7 @@ def main() -> NoReturn:
     """The one place where errors become exit statuses."""
     prepare_streams()
     interrupts.treat_all_as_ctrl_c()
-    gc.freeze()  # What has been imported stays, so neither a collection nor exit need visit it.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 100)
+    collect_seldom()
     try:
         arguments = _with_wildcards_expanded(sys.argv[1:])
         status = command.main(arguments, prog_name="tracer", standalone_mode=False) or 0

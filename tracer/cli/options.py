@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tracer.cli.collecting import loading_for_good
 from tracer.cli.output import StepCounter
 from tracer.errors import TracerError
 from tracer.recorder.protocol import DEFAULT_MAX_STEPS, DEFAULT_TIMEOUT
@@ -184,10 +185,11 @@ def replay_of(
     plots = tuple(map(_plot, given.get("plot", ())))
     needed = target if with_library else target._replace(library=None)
     options = run_options(given, *outputs)._replace(keeps_partial=keeps_partial)
-    document = document_of(needed, options)
-    protect(given, files_read(target, document), *outputs)
-    declared = document.lesson.settings if document.lesson else Settings()
-    replay = Replay(document, str(target.path), _settings(declared, given, plots))
+    with loading_for_good():
+        document = document_of(needed, options)
+        protect(given, files_read(target, document), *outputs)
+        declared = document.lesson.settings if document.lesson else Settings()
+        replay = Replay(document, str(target.path), _settings(declared, given, plots))
     named = [name for plot in plots for name in (plot.variable, plot.labels, plot.centres) if name]
     for name in (*_names(given, "hide"), *_names(given, "columns"), *named):
         if name not in (known := known_names(replay.history, name)):
