@@ -96,12 +96,13 @@ def progression(
         return _there_and_back(change, limit, digits)
     if any(value and _is_surely_longer(value, limit) for value in values):
         return None
-    texts = [value_text(values[0], limit, digits)]
-    for old, new in pairwise(values):
+    texts: list[Phrase] = []
+    for old, new in pairwise([None, *values]):
         changed = _changed_places(change.interval, old, new) if picks_out else {}
-        texts.append(write(new, Notation(limit, digits, changed=changed)) if new else GONE)
-    if any(text.is_cut or width_of(text) > limit for text in texts):
-        return None
+        text = write(new, Notation(limit, digits, changed=changed)) if new else GONE
+        if text.is_cut or width_of(text) > limit:
+            return None
+        texts.append(text)
     are_alike = [one == other for one, other in pairwise(texts)]
     if digits and any(are_alike) and texts[0].has("rounded"):
         return progression(change, limit, None, picks_out)
