@@ -7,7 +7,7 @@ import pytest
 
 import tracer
 from tracer.course.advice import suggested_calls
-from tracer.course.outlines import parse
+from tracer.replay.flow.syntax import parse
 
 TOTAL = """
     def total(xs):

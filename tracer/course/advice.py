@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from tracer.course import outlines
 from tracer.replay.cards.selected import outermost_calls
+from tracer.replay.flow import syntax
 from tracer.replay.flow.chosen import has_chosen_calls
 from tracer.replay.replay import Replay
 
@@ -39,8 +40,8 @@ def only_defines(replay: Replay) -> str:
     if history.outputs or any(recording.statements[each.statement].file == 0 for each in ran):
         return ""
     try:
-        tree = outlines.parse(recording.files[0].source)
-    except outlines.UNPARSABLE:
+        tree = syntax.parse(recording.files[0].source)
+    except syntax.UNPARSABLE:
         return ""
     if (
         _computes(tree)
@@ -50,7 +51,7 @@ def only_defines(replay: Replay) -> str:
         return ""
     options = " ".join(f"--call {_quoted(call)}" for call in calls)
     advice = f"{replay.run.sources[0].name} only defines things. To trace a call, add {options}"
-    mentioned = outlines.free_names(outlines.parse("\n".join(calls)))
+    mentioned = outlines.free_names(syntax.parse("\n".join(calls)))
     blanks = [
         name for name in mentioned if name.isupper() and name not in outlines.global_names(tree)
     ]
@@ -84,7 +85,7 @@ def _is_definition(statement: ast.stmt) -> bool:
 
 def suggested_calls(tree: ast.Module) -> list[str]:
     """From the first doctest that calls something of the file's; failing that, a signature."""
-    definitions = [each for each in tree.body if isinstance(each, outlines.Definition)]
+    definitions = [each for each in tree.body if isinstance(each, syntax.Definition)]
     public_first = sorted(definitions, key=lambda each: each.name.startswith("_"))
     names = {each.name for each in definitions}
     for owner in (*public_first, tree):
@@ -95,27 +96,27 @@ def suggested_calls(tree: ast.Module) -> list[str]:
     return [_from_signature(each) for each in functions_first[:1]]
 
 
-def _doctests_in(owner: outlines.Definition | ast.Module, names: set[str]) -> Iterator[list[str]]:
+def _doctests_in(owner: syntax.Definition | ast.Module, names: set[str]) -> Iterator[list[str]]:
     """For each docstring, its examples up to the first that shows a value made by the file."""
     import doctest
 
     members = owner.body if isinstance(owner, ast.ClassDef) else []
-    for node in (owner, *(each for each in members if isinstance(each, outlines.Definition))):
+    for node in (owner, *(each for each in members if isinstance(each, syntax.Definition))):
         try:
             examples = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
             calls: list[str] = []
             for example in [each for each in examples if not each.exc_msg][:_MOST_EXAMPLES]:
-                calls.append(ast.unparse(outlines.parse(example.source)))
-                mentioned = outlines.free_names(outlines.parse("\n".join(calls)))
+                calls.append(ast.unparse(syntax.parse(example.source)))
+                mentioned = outlines.free_names(syntax.parse("\n".join(calls)))
                 if example.want and not names.isdisjoint(mentioned):
                     if not any("\n" in call for call in calls):
                         yield calls
                     break
-        except outlines.UNPARSABLE:
+        except syntax.UNPARSABLE:
             continue
 
 
-def _from_signature(definition: outlines.Definition) -> str:
+def _from_signature(definition: syntax.Definition) -> str:
     """A parameter with no telling annotation is left as its name in capitals, to be filled in."""
     function, skipped = definition, 0
     if isinstance(function, ast.ClassDef):

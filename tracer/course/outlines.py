@@ -1,19 +1,11 @@
 """What a script defines and mentions, read from its syntax. Nothing is run."""
 
 import ast
-import warnings
 from collections.abc import Iterator
-from typing import TypeAlias
 
-Definition: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+from tracer.replay.flow.syntax import Definition
+
 _BINDS_UNSEEN = {"globals", "vars", "locals", "exec", "setattr"}
-
-
-def parse(source: str | bytes) -> ast.Module:
-    """Raises one of UNPARSABLE. Warnings are left to the run."""
-    with warnings.catch_warnings(action="ignore"):
-        return ast.parse(source)
 
 
 def defined_names(tree: ast.AST) -> Iterator[str]:

@@ -14,6 +14,7 @@ from tracer.files import read_file
 from tracer.printable import printable
 from tracer.recorder.run import MAX_SCRIPT_BYTES, check_script
 from tracer.recorder.selection import MAX_SEED, Selection
+from tracer.replay.flow import syntax
 from tracer.trace.format import Recording
 from tracer.trace.names import is_named_by
 
@@ -46,9 +47,9 @@ def statements_of(call: str) -> list[str]:
     text = call.strip().removeprefix(">>> ").replace("\r\n", "\n").replace("\r", "\n")
     label = f"--call '{printable(' '.join(text.split())[:60])}'"
     try:
-        tree = outlines.parse(text)
+        tree = syntax.parse(text)
         compile(tree, "", "exec", dont_inherit=True)  # `return` parses, for one.
-    except outlines.UNPARSABLE as error:
+    except syntax.UNPARSABLE as error:
         cause = getattr(error, "msg", "Python cannot read it")
         raise TracerError(f"{label}: {cause}") from None
     if not tree.body or any(_is_constant(each) for each in tree.body):
@@ -86,8 +87,8 @@ def check_before_run(script: Path, selection: Selection) -> None:
     if not (selection.calls or selection.only or selection.skip) or not script.is_file():
         return
     check_script(script)
-    tree = outlines.parse(read_file(script, MAX_SCRIPT_BYTES))
-    calls = outlines.parse("\n".join(selection.calls))
+    tree = syntax.parse(read_file(script, MAX_SCRIPT_BYTES))
+    calls = syntax.parse("\n".join(selection.calls))
     if not (outlines.may_bind_other_names(tree) or outlines.may_bind_other_names(calls)):
         defined = outlines.global_names(tree)
         for name in outlines.free_names(calls):
@@ -107,8 +108,8 @@ def _may_be_own(package: str, script: Path) -> bool:
 def check_after_run(script: Path, selection: Selection, recording: Recording) -> None:
     trees = []
     for file in recording.files if selection.only or selection.skip else ():
-        with suppress(*outlines.UNPARSABLE):
-            trees.append(outlines.parse(file.source))
+        with suppress(*syntax.UNPARSABLE):
+            trees.append(syntax.parse(file.source))
     _check_functions(trees, script, selection)
 
 
@@ -132,10 +133,10 @@ def for_library(library: Path, selection: Selection) -> Selection:
 
 def _has_callee(library: Path, selection: Selection) -> bool:
     try:
-        theirs = outlines.global_names(outlines.parse(read_file(library, MAX_SCRIPT_BYTES)))
-    except outlines.UNPARSABLE:
+        theirs = outlines.global_names(syntax.parse(read_file(library, MAX_SCRIPT_BYTES)))
+    except syntax.UNPARSABLE:
         return False
-    calls = outlines.parse("\n".join(selection.calls))
+    calls = syntax.parse("\n".join(selection.calls))
     free = set(outlines.free_names(calls))
     callees = {
         getattr(each.func, "id", "") for each in ast.walk(calls) if isinstance(each, ast.Call)

@@ -1,7 +1,6 @@
 """A statement with its operands' values written in: `row[mid] == wanted` as `16 == 72`."""
 
 import ast
-import warnings
 from copy import copy
 from functools import lru_cache
 from typing import TypeVar
@@ -9,6 +8,7 @@ from typing import TypeVar
 from tracer.printable import printable
 from tracer.replay.flow.evaluation import Evaluation
 from tracer.replay.flow.run import Run
+from tracer.replay.flow.syntax import UNPARSABLE, parse
 from tracer.replay.values.notation import SUMMARY_DIGITS
 from tracer.replay.values.writing import text_of
 
@@ -35,9 +35,8 @@ def _parse(text: str) -> ast.AST | None:
     if len(text) > _LONGEST_STATEMENT:
         return None
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text).body[0]
-    except (SyntaxError, ValueError, IndexError, RecursionError, MemoryError):
+        tree = parse(text).body[0]
+    except (*UNPARSABLE, IndexError):
         return None
     return tree.test if isinstance(tree, ast.If | ast.While) else tree
 

@@ -4,14 +4,12 @@ import ast
 import io
 import re
 import tokenize
-import warnings
 from contextlib import suppress
 from functools import cached_property
 
 from tracer.printable import printable
+from tracer.replay.flow.syntax import UNPARSABLE, Definition, parse
 from tracer.trace.format import File, Statement
-
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 _NOTE = re.compile(r"#\s*note:\s*(.*)", re.IGNORECASE)
 _KEYWORD_OR_COLON = re.compile(r"^(?:el)?if\b\s*|^while\b\s*|\s*:$")
@@ -79,9 +77,8 @@ class Source:
     def tree(self) -> ast.Module:
         """Empty if this Python cannot read the file, as when a later one recorded it."""
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse(self.text)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return parse(self.text)
+        except UNPARSABLE:
             return ast.Module([], [])
 
     @cached_property
